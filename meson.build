@@ -1,9 +1,11 @@
 project('kernel-clinic',
   version: '1.0.0',
   meson_version: '>=1.0.1',
-  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2'])
+  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2',
+                    'unity=on', 'unity_size=1000'])
 
 fs = import('fs')
+has_tests = fs.exists('tools/check') # A student's copy has none of the grader's tests.
 
 # `clinic init` leaves a link to itself in a workbook. While that leads somewhere, nothing is built.
 ready_made = fs.is_symlink('.clinic') and fs.exists('.clinic')
@@ -15,9 +17,10 @@ else
   add_languages('cpp', native: false)
   subdir('grader')
   subdir('labs')
-  subdir('grader/cli')
-  clinic = executable('clinic', cli_sources,
-    dependencies: cli_deps, link_whole: cli_main, install: true)
+  # Of the copies of a template or an inline function, the linker keeps the first that it meets.
+  # So the optimised code comes first.
+  clinic = executable('clinic', link_whole: [hot_libraries, labs_library, cold_libraries, cli_main],
+    dependencies: clinic_uses, install: true)
   subdir('tools')
 endif
 
@@ -33,10 +36,24 @@ foreach id : lab_ids
     should_fail: in_dist_trial)
 endforeach
 
-if not fs.exists('tools/check')
-  subdir_done() # A student's copy has none of the grader's tests.
+if not has_tests
+  subdir_done()
 endif
-test_suites += {'cli': {'sources': cli_tests, 'dependencies': cli_test_deps, 'depends': clinic}}
+test_suites += {'cli': {
+  'sources': files(
+    'grader/cli/audit_test.cpp',
+    'grader/cli/check_test.cpp',
+    'grader/cli/grade_test.cpp',
+    'grader/cli/guidance_test.cpp',
+    'grader/cli/health_test.cpp',
+    'grader/cli/main_test.cpp',
+    'grader/cli/meson_test_test.cpp',
+    'grader/cli/trace_test.cpp',
+    'grader/cli/watch_test.cpp',
+  ),
+  'dependencies': cli_dep, 'depends': clinic}}
+test_suites += {'labs': {
+  'sources': files('grader/cli/labs_test.cpp'), 'dependencies': [audit_dep, labs_dep]}}
 test_suites += {'batch': {
   'sources': files('grader/cli/batch_test.cpp'), 'dependencies': course_dep, 'depends': clinic}}
 test_suites += {'handouts': {
@@ -53,7 +70,7 @@ foreach name, suite : test_suites
   test('grader-' + name,
     executable(name + '-tests', suite['sources'],
       dependencies: [suite['dependencies'], testing_dep],
-      override_options: ['optimization=' + suite.get('optimization', '0')],
+      override_options: ['optimization=' + suite.get('optimization', '0'), 'unity=off'],
       build_by_default: false),
     depends: suite.get('depends', []),
     suite: name in bulk ? ['grader', 'bulk'] : 'grader', timeout: 1800)

@@ -4,6 +4,8 @@ cpp = meson.get_compiler('cpp')
 add_project_arguments('-ffp-contract=off', '-Wno-missing-field-initializers', language: 'cpp')
 # From g++ 13 on, this warns of every reference returned by a function that was given a temporary.
 add_project_arguments(cpp.get_supported_arguments('-Wno-dangling-reference'), language: 'cpp')
+# This is meant for headers, and a unity build includes every source file as if it were one.
+add_project_arguments(cpp.get_supported_arguments('-Wno-subobject-linkage'), language: 'cpp')
 if not get_option('portable') and host_machine.cpu_family() == 'x86_64'
   avx2 = cpp.run('int main() { return !(__builtin_cpu_supports("avx2") && '
     + '__builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")); }', name: 'AVX2')
@@ -25,27 +27,99 @@ if fmt_dep.version().version_compare('>=12')
 endif
 json_dep = dependency('nlohmann_json', include_type: 'system')
 
-# Each module adds {'sources': ..., 'dependencies': ...} under its name; it becomes NAME-tests.
+version_argument = '-DCLINIC_VERSION="@0@"'.format(meson.project_version())
+embed = generator(find_program('report/embed.sh'),
+  arguments: '@INPUT@', output: '@PLAINNAME@.cpp', capture: true)
+
+# A module uses only those before it.
+module_folders = [
+  'support',
+  'ptx',
+  'sim/alu',
+  'sim',
+  'check',
+  'compile',
+  'device',
+  'device/gpu',
+  'device/rules',
+  'device/conformance',
+  'lab',
+  'grade',
+  'report',
+  'report/trace',
+  'study',
+  'publish',
+  'runtime',
+  'course',
+  'audit',
+  'cli',
+]
+
+# The meson.build of each folder sets `module` to a dictionary, in which every key is optional.
+# It becomes the dependency NAME_dep and the test program NAME-tests.
+#
+#   name               by default, the last part of the folder's path
+#   uses               the dependencies of its sources
+#   sources            compiled as one file, so their file-local names must differ
+#   embeds             text files: page.css becomes `clinic::embedded::page_css`, a string_view
+#   cpp_args           more arguments for the compiler
+#   cold               true if it takes no noticeable time to run, and so is not worth optimising
+#   in_clinic          false if only tests and tools use it
+#   tests              the sources of its test program
+#   tests_use          more dependencies for those
+#   test_needs         targets to build before the tests run
+#   test_optimization  by default, '0'
+hot_libraries = []
+cold_libraries = []
+clinic_uses = []
 test_suites = {}
+foreach module_folder : module_folders
+  if not fs.is_dir(module_folder)
+    continue # A student's copy leaves out what only instructors and authors need.
+  endif
+  subdir(module_folder)
+  name = module.get('name', fs.name(module_folder))
+  uses = module.get('uses', [])
+  paths = {}
+  foreach key : ['sources', 'embeds', 'tests']
+    found = []
+    foreach file : key != 'tests' or has_tests ? module.get(key, []) : []
+      found += files(module_folder / file)
+    endforeach
+    paths += {key: found}
+  endforeach
 
-# A module depends only on those before it.
-subdir('support')
-subdir('testing')
-subdir('ptx')
-subdir('sim')
-subdir('check')
-subdir('compile')
-subdir('device')
-subdir('lab')
-subdir('grade')
-subdir('report')
-subdir('study')
-subdir('publish')
-subdir('runtime')
-
-# A student's copy leaves these out, to build sooner.
-foreach module : ['course', 'audit']
-  if fs.is_dir(module)
-    subdir(module)
+  library = []
+  if paths['sources'] != []
+    cold = module.get('cold', false)
+    library = static_library(name, paths['sources'],
+      paths['embeds'] == [] ? [] : embed.process(paths['embeds']),
+      cpp_args: module.get('cpp_args', []), dependencies: uses,
+      override_options: cold ? ['optimization=0'] : [], build_by_default: false)
+    if module.get('in_clinic', true)
+      cold_libraries += cold ? library : []
+      hot_libraries += cold ? [] : library
+      clinic_uses += uses
+    endif
+  endif
+  module_dep = declare_dependency(
+    include_directories: grader_include, dependencies: uses, link_with: library)
+  set_variable(name + '_dep', module_dep)
+  if paths['tests'] != []
+    test_suites += {name: {
+      'sources': paths['tests'],
+      'dependencies': [module_dep, module.get('tests_use', [])],
+      'depends': module.get('test_needs', []),
+      'optimization': module.get('test_optimization', '0'),
+    }}
   endif
 endforeach
+
+subdir('testing')
+
+executable('simulator-benchmark', 'device/benchmark.cpp',
+  dependencies: [compile_dep, device_dep], build_by_default: false)
+run_target('record-conformance', command: [
+  executable('recorder', 'device/conformance/record.cpp',
+    dependencies: conformance_dep, build_by_default: false),
+  meson.project_source_root()])

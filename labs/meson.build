@@ -25,6 +25,7 @@ lab_sources = []
 foreach id : lab_ids
   lab_sources += id / 'lab.cpp'
 endforeach
-labs_dep = declare_dependency(
-  dependencies: lab_dep,
-  link_whole: static_library('labs', lab_sources, dependencies: lab_dep))
+# Every lab.cpp uses the same file-local names, so each is compiled alone.
+labs_library = static_library('labs', lab_sources, dependencies: lab_dep,
+  cpp_pch: '../grader/lab/precompiled.hpp', override_options: ['unity=off'])
+labs_dep = declare_dependency(dependencies: lab_dep, link_whole: labs_library)

@@ -1,6 +1,6 @@
-check_dep = declare_dependency(
-  dependencies: sim_dep,
-  link_with: static_library('check',
+module = {
+  'uses': [sim_dep],
+  'sources': [
     'barriers.cpp',
     'bounds.cpp',
     'counter.cpp',
@@ -13,10 +13,7 @@ check_dep = declare_dependency(
     'race_text.cpp',
     'unwritten.cpp',
     'view.cpp',
-    dependencies: sim_dep))
-
-test_suites += {'check': {
-  'sources': files('counter_test.cpp', 'race_test.cpp'),
-  'dependencies': check_dep,
-  'optimization': '1',
-}}
+  ],
+  'tests': ['counter_test.cpp', 'race_test.cpp'],
+  'test_optimization': '1',
+}

@@ -56,7 +56,7 @@ class Audit : public Command {
   GradingOptions grading_;
 };
 
-const Registration kRegistration("audit", Registration::Group::authors,
+const Registration kAuditCommand("audit", Registration::Group::authors,
                                  "Check that a lab tells right answers from wrong ones",
                                  Registration::make<Audit>);
 

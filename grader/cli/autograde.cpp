@@ -51,7 +51,7 @@ class Submission {
   course::Candidates candidates_;
 };
 
-course::Answer absent(const course::Assignment::Part& part, const std::string& unread) {
+course::Answer absent(const course::AutograderSettings::Part& part, const std::string& unread) {
   if (!unread.empty()) {
     return {part, grade::Result{.verdict = grade::Verdict::not_graded},
             unread + " could not be opened. Hand in the .cu files themselves.\n"};
@@ -71,12 +71,12 @@ class Autograde : public Command {
 
   Exit run() override {
     const lab::Workbook workbook = lab::Workbook::current();
-    const course::Assignment assignment =
+    const course::AutograderSettings assignment =
         course::read_assignment(workbook.root() / course::kAssignmentFile);
     const Submission submission(folder_, workbook);
 
     std::vector<course::Answer> answers;
-    for (const course::Assignment::Part& part : assignment.parts) {
+    for (const course::AutograderSettings::Part& part : assignment.parts) {
       const std::optional<compile::Source> source = submission.source_for(*part.lab);
       if (!source) {
         answers.push_back(absent(part, submission.unread()));
@@ -104,9 +104,9 @@ class Autograde : public Command {
   std::string results_;
 };
 
-const Registration kRegistration("autograde", Registration::Group::machine,
-                                 "Grade one submission on behalf of Gradescope",
-                                 Registration::make<Autograde>);
+const Registration kAutogradeCommand("autograde", Registration::Group::machine,
+                                     "Grade one submission on behalf of Gradescope",
+                                     Registration::make<Autograde>);
 
 }  // namespace
 }  // namespace clinic::cli

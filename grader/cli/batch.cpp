@@ -161,7 +161,7 @@ class Batch : public Command {
   report::Style style_ = report::Style::for_stream(STDOUT_FILENO);
 };
 
-const Registration kRegistration("batch", Registration::Group::instructors,
+const Registration kBatchCommand("batch", Registration::Group::instructors,
                                  "Grade a class, from the LMS's download to grades and feedback",
                                  Registration::make<Batch>);
 

@@ -75,9 +75,9 @@ class Doctor : public Command {
   }
 };
 
-const Registration kRegistration("doctor", Registration::Group::machine,
-                                 "Check the compiler, the driver, the GPU and confinement",
-                                 Registration::make<Doctor>);
+const Registration kDoctorCommand("doctor", Registration::Group::machine,
+                                  "Check the compiler, the driver, the GPU and confinement",
+                                  Registration::make<Doctor>);
 
 }  // namespace
 }  // namespace clinic::cli

@@ -128,7 +128,7 @@ class Grade : public Command {
   report::Style style_ = report::Style::for_stream(STDOUT_FILENO);
 };
 
-const Registration kRegistration("grade", Registration::Group::students,
+const Registration kGradeCommand("grade", Registration::Group::students,
                                  "Grade one lab, or every lab, and say what is wrong",
                                  Registration::make<Grade>);
 

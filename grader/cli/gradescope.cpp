@@ -33,7 +33,7 @@ class Gradescope : public Command {
     const course::Policy policy =
         course_ ? course::parse_policy(support::read_file(*course_), *course_) : course::Policy();
     const std::uint64_t points = points_.value_or(100);
-    const course::Assignment assignment = course::assignment_of(
+    const course::AutograderSettings assignment = course::assignment_of(
         publish::chosen_labs(source, lab_names_), policy, static_cast<double>(points),
         seed_.value_or(std::random_device()() % 1'000'000));
 
@@ -78,9 +78,9 @@ class Gradescope : public Command {
   std::optional<std::uint64_t> seed_;
 };
 
-const Registration kRegistration("gradescope", Registration::Group::instructors,
-                                 "Make the zip of a Gradescope autograder",
-                                 Registration::make<Gradescope>);
+const Registration kGradescopeCommand("gradescope", Registration::Group::instructors,
+                                      "Make the zip of a Gradescope autograder",
+                                      Registration::make<Gradescope>);
 
 }  // namespace
 }  // namespace clinic::cli

@@ -22,9 +22,9 @@ class Hint : public Command {
   std::optional<std::string> lab_name_;
 };
 
-const Registration kRegistration("hint", Registration::Group::students,
-                                 "Give a lab's next hint, from a nudge to nearly the answer",
-                                 Registration::make<Hint>);
+const Registration kHintCommand("hint", Registration::Group::students,
+                                "Give a lab's next hint, from a nudge to nearly the answer",
+                                Registration::make<Hint>);
 
 }  // namespace
 }  // namespace clinic::cli

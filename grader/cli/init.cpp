@@ -44,9 +44,9 @@ class Init : public Command {
   bool no_solutions_ = false;
 };
 
-const Registration kRegistration("init", Registration::Group::instructors,
-                                 "Make a workbook for students, of all labs or of some",
-                                 Registration::make<Init>);
+const Registration kInitCommand("init", Registration::Group::instructors,
+                                "Make a workbook for students, of all labs or of some",
+                                Registration::make<Init>);
 
 }  // namespace
 }  // namespace clinic::cli

@@ -33,9 +33,9 @@ class List : public Command {
   }
 };
 
-const Registration kRegistration("list", Registration::Group::students,
-                                 "Show the labs, and how far you have got",
-                                 Registration::make<List>);
+const Registration kListCommand("list", Registration::Group::students,
+                                "Show the labs, and how far you have got",
+                                Registration::make<List>);
 
 }  // namespace
 }  // namespace clinic::cli

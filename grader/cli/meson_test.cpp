@@ -82,9 +82,9 @@ class MesonTest : public Command {
   std::string marker_;
 };
 
-const Registration kRegistration("meson-test", Registration::Group::machine,
-                                 "Grade one lab on behalf of `meson test`",
-                                 Registration::make<MesonTest>);
+const Registration kMesonTestCommand("meson-test", Registration::Group::machine,
+                                     "Grade one lab on behalf of `meson test`",
+                                     Registration::make<MesonTest>);
 
 }  // namespace
 }  // namespace clinic::cli

@@ -36,9 +36,9 @@ class NewLab : public Command {
   std::string id_;
 };
 
-const Registration kRegistration("new-lab", Registration::Group::authors,
-                                 "Start a new lab, from a small one that works",
-                                 Registration::make<NewLab>);
+const Registration kNewLabCommand("new-lab", Registration::Group::authors,
+                                  "Start a new lab, from a small one that works",
+                                  Registration::make<NewLab>);
 
 }  // namespace
 }  // namespace clinic::cli

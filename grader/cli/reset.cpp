@@ -32,7 +32,7 @@ class Reset : public Command {
   std::string lab_name_;
 };
 
-const Registration kRegistration("reset", Registration::Group::students,
+const Registration kResetCommand("reset", Registration::Group::students,
                                  "Restore a lab's starter, and keep a copy of your work",
                                  Registration::make<Reset>);
 

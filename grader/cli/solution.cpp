@@ -68,9 +68,9 @@ class Solution : public Command {
   report::Style style_ = report::Style::for_stream(STDOUT_FILENO);
 };
 
-const Registration kRegistration("solution", Registration::Group::students,
-                                 "After a pass, show the debrief, and your kernel beside ours",
-                                 Registration::make<Solution>);
+const Registration kSolutionCommand("solution", Registration::Group::students,
+                                    "After a pass, show the debrief, and your kernel beside ours",
+                                    Registration::make<Solution>);
 
 }  // namespace
 }  // namespace clinic::cli

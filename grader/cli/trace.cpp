@@ -133,7 +133,7 @@ class TraceCommand : public Command {
   TraceOptions drawn_;
 };
 
-const Registration kRegistration("trace", Registration::Group::students,
+const Registration kTraceCommand("trace", Registration::Group::students,
                                  "Draw what each thread of your kernel reads and writes",
                                  Registration::make<TraceCommand>);
 

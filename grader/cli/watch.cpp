@@ -168,7 +168,7 @@ class Watch : public Command {
   GradingOptions grading_;
 };
 
-const Registration kRegistration("watch", Registration::Group::students,
+const Registration kWatchCommand("watch", Registration::Group::students,
                                  "Grade a lab each time you save it, and move on after a pass",
                                  Registration::make<Watch>);
 

@@ -16,7 +16,6 @@ namespace {
 
 using support::trim;
 
-constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::size_t kLongestLine = 600;
 constexpr std::size_t kMostLines = 2000;
 

@@ -54,10 +54,9 @@ toolkit_paths.set_quoted('CLINIC_MULTIARCH', host_machine.cpu_family() + '-linux
 toolkit_paths.set_quoted('CLINIC_HOST_COMPILER', find_program(host_compiler).full_path())
 configure_file(output: 'toolkit_paths.hpp', configuration: toolkit_paths)
 
-compile_deps = [check_dep, cpp.find_library('dl', required: false)]
-compile_dep = declare_dependency(
-  dependencies: compile_deps,
-  link_with: static_library('compile',
+module = {
+  'uses': [check_dep, cuda_headers_dep, cpp.find_library('dl', required: false)],
+  'sources': [
     'compiler.cpp',
     'diagnostics.cpp',
     'headers.cpp',
@@ -70,18 +69,15 @@ compile_dep = declare_dependency(
     'signature.cpp',
     'source.cpp',
     'toolkit.cpp',
-    dependencies: [compile_deps, cuda_headers_dep]))
-
-test_suites += {'compile': {
-  'sources': files(
+  ],
+  'tests': [
     'compiler_test.cpp',
+    'debug_ptx_test.cpp',
     'headers_test.cpp',
     'messages_test.cpp',
     'server_test.cpp',
     'signature_test.cpp',
     'source_test.cpp',
     'toolkit_test.cpp',
-    'debug_ptx_test.cpp',
-  ),
-  'dependencies': [compile_dep, ptx_dep],
-}}
+  ],
+}

@@ -6,12 +6,12 @@
 #include <functional>
 
 #include "compile/job.hpp"
+#include "compile/source.hpp"
 #include "support/text.hpp"
 
 namespace clinic::compile {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::size_t kLongestDeclaration = 300;
 constexpr std::size_t kMostDeclarations = 200;
 constexpr std::size_t kMostShown = 4;

@@ -9,8 +9,6 @@
 namespace clinic::compile {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
-
 std::string_view without_bom(std::string_view bytes) {
   constexpr std::string_view kBom = "\xEF\xBB\xBF";
   while (bytes.starts_with(kBom)) bytes.remove_prefix(kBom.size());

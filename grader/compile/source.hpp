@@ -11,6 +11,8 @@
 
 namespace clinic::compile {
 
+inline constexpr std::size_t kNowhere = std::string_view::npos;
+
 // Why these bytes are no source file, if they are none.
 std::optional<check::Finding> refusal_of(std::string_view bytes);
 

@@ -20,7 +20,7 @@ constexpr int kSchema = 1;
 
 double to_hundredths(double points) { return std::round(points * 100) / 100; }
 
-std::string to_json(const Assignment& assignment) {
+std::string to_json(const AutograderSettings& assignment) {
   Json json{{"schema", kSchema}, {"seed", assignment.seed}, {"labs", Json::array()}};
   for (const auto& [lab, points, weights] : assignment.parts) {
     Json checks;
@@ -47,8 +47,8 @@ Json test_of(const Answer& answer) {
 
 }  // namespace
 
-Assignment assignment_of(std::span<const lab::Lab* const> labs, const Policy& policy, double points,
-                         std::uint64_t seed) {
+AutograderSettings assignment_of(std::span<const lab::Lab* const> labs, const Policy& policy,
+                                 double points, std::uint64_t seed) {
   const auto weight_of = [&](const lab::Lab* lab) {
     return policy.lab_weights.contains(lab->id) ? policy.lab_weights.at(lab->id) : 1.0;
   };
@@ -57,7 +57,7 @@ Assignment assignment_of(std::span<const lab::Lab* const> labs, const Policy& po
   if (total <= 0) throw UserError("the course file gives these labs no weight. Give one some.");
 
   // Rounding the running sum, and not each share, makes the shares add up.
-  Assignment assignment{.seed = seed};
+  AutograderSettings assignment{.seed = seed};
   double weight = 0;
   double given = 0;
   for (const lab::Lab* lab : labs) {
@@ -71,11 +71,11 @@ Assignment assignment_of(std::span<const lab::Lab* const> labs, const Policy& po
   return assignment;
 }
 
-Assignment read_assignment(const std::filesystem::path& file) {
+AutograderSettings read_assignment(const std::filesystem::path& file) {
   std::string problem = "it is of another version";
   try {
     if (const Json json = Json::parse(support::read_file(file)); json.at("schema") == kSchema) {
-      Assignment assignment{.seed = json.at("seed")};
+      AutograderSettings assignment{.seed = json.at("seed")};
       for (const Json& part : json.at("labs")) {
         const Json& checks = part.at("checks");
         assignment.parts.push_back({&lab::find_lab(part.at("lab").get<std::string>()),
@@ -92,9 +92,9 @@ Assignment read_assignment(const std::filesystem::path& file) {
                               support::display_path(file), problem));
 }
 
-publish::Files autograder_files(const lab::Workbook& source, const Assignment& assignment) {
+publish::Files autograder_files(const lab::Workbook& source, const AutograderSettings& assignment) {
   publish::Choice choice{.solutions = false, .reads_submissions = true};
-  for (const Assignment::Part& part : assignment.parts) choice.labs.push_back(part.lab);
+  for (const AutograderSettings::Part& part : assignment.parts) choice.labs.push_back(part.lab);
   publish::Files files = publish::student_copy(source, choice);
   for (const char* script : {"setup.sh", "run_autograder"}) {
     files[script] = {support::read_file(source.root() / "tools/gradescope" / script), true};

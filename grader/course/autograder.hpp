@@ -17,7 +17,7 @@ namespace clinic::course {
 // At the top of the zip.
 inline constexpr const char* kAssignmentFile = "assignment.json";
 
-struct Assignment {
+struct AutograderSettings {
   struct Part {
     const lab::Lab* lab = nullptr;
     double points = 0;
@@ -28,17 +28,17 @@ struct Assignment {
 };
 
 // Shares `points` among the labs as the policy weighs them. Throws `support::UserError`.
-Assignment assignment_of(std::span<const lab::Lab* const> labs, const Policy& policy, double points,
-                         std::uint64_t seed);
+AutograderSettings assignment_of(std::span<const lab::Lab* const> labs, const Policy& policy,
+                                 double points, std::uint64_t seed);
 
 // Throws `support::UserError`.
-Assignment read_assignment(const std::filesystem::path& file);
+AutograderSettings read_assignment(const std::filesystem::path& file);
 
 // No solution is among them, nor anything about a student.
-publish::Files autograder_files(const lab::Workbook& source, const Assignment& assignment);
+publish::Files autograder_files(const lab::Workbook& source, const AutograderSettings& assignment);
 
 struct Answer {
-  Assignment::Part part;
+  AutograderSettings::Part part;
   std::optional<grade::Result> result;  // none if nothing was handed in for the lab
   std::string report;
 };

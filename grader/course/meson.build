@@ -1,18 +1,19 @@
 archive_dep = dependency('libarchive', include_type: 'system', required: get_option('archives'))
-course_deps = [
-  archive_dep,
-  dependency('libcrypto', include_type: 'system'),
-  dependency('yaml-cpp', include_type: 'system'),
-  html_dep,
-  publish_dep,
-  report_dep,
-]
 
-course_dep = declare_dependency(
-  dependencies: course_deps,
-  link_with: static_library('course',
-    archive_dep.found() ? 'archive.cpp' : 'archive_absent.cpp',
+module = {
+  'uses': [
+    archive_dep,
+    dependency('libcrypto', include_type: 'system'),
+    dependency('yaml-cpp', include_type: 'system'),
+    publish_dep,
+    report_dep,
+  ],
+  'cold': true,
+  'cpp_args': version_argument,
+  'embeds': ['class_page.css', 'class_page.html', 'class_page.js', 'work.css'],
+  'sources': [
     'appeals.cpp',
+    archive_dep.found() ? 'archive.cpp' : 'archive_absent.cpp',
     'autograder.cpp',
     'class_page.cpp',
     'csv.cpp',
@@ -40,14 +41,8 @@ course_dep = declare_dependency(
     'store.cpp',
     'unpack.cpp',
     'work_html.cpp',
-    embed.process('class_page.css', 'class_page.html', 'class_page.js', 'work.css'),
-    cpp_args: '-DCLINIC_VERSION="@0@"'.format(meson.project_version()),
-    dependencies: course_deps,
-    # Grading takes the time, not this; and optimising JSON and <regex> any further takes long.
-    override_options: ['optimization=1']))
-
-test_suites += {'course': {
-  'sources': files(
+  ],
+  'tests': [
     'class_page_test.cpp',
     'csv_test.cpp',
     'feedback_test.cpp',
@@ -62,6 +57,5 @@ test_suites += {'course': {
     'sample_course.cpp',
     'spelling_test.cpp',
     'unpack_test.cpp',
-  ),
-  'dependencies': course_dep,
-}}
+  ],
+}

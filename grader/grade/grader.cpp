@@ -19,7 +19,7 @@
 namespace clinic::grade {
 namespace {
 
-using Status = compile::Build::Status;
+using BuildStatus = compile::Build::Status;
 
 class Stopwatch {
  public:
@@ -36,8 +36,8 @@ class Stopwatch {
 // False if the grade ends here.
 bool accept(const compile::Build& build, const lab::Weights& weights, Result& result) {
   result.notes.insert(result.notes.end(), build.notes.begin(), build.notes.end());
-  if (build.status == Status::built) return true;
-  const bool rejected = build.status == Status::rejected;
+  if (build.status == BuildStatus::built) return true;
+  const bool rejected = build.status == BuildStatus::rejected;
   result.verdict = rejected ? Verdict::fail : Verdict::not_graded;
   if (rejected && !result.only_case) result.score = 0;
   result.findings = build.errors;
@@ -106,7 +106,7 @@ void Grader::Shared::grade(const Request& request, Result& result) {
   Records records(cases->cases().size());
   const compile::Build& ptx = builds.simulated.get().build;
   result.timings.compiling = stopwatch.lap();
-  if (ptx.status == Status::built) {
+  if (ptx.status == BuildStatus::built) {
     simulate(Simulators(builds), *cases, chosen,
              request.threads == 0 ? support::usable_cores() : request.threads, records);
   }

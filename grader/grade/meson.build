@@ -1,7 +1,6 @@
-grade_deps = [compile_dep, gpu_dep, lab_dep, simulator_dep]
-grade_dep = declare_dependency(
-  dependencies: grade_deps,
-  link_with: static_library('grade',
+module = {
+  'uses': [gpu_dep, lab_dep],
+  'sources': [
     'budget.cpp',
     'casebook.cpp',
     'diagnosis.cpp',
@@ -16,7 +15,6 @@ grade_dep = declare_dependency(
     'trace/survey.cpp',
     'trace/tracer.cpp',
     'workshop.cpp',
-    dependencies: grade_deps))
-
-test_suites += {'grade': {
-  'sources': files('grader_test.cpp', 'trace/tracer_test.cpp'), 'dependencies': grade_dep}}
+  ],
+  'tests': ['grader_test.cpp', 'trace/tracer_test.cpp'],
+}

@@ -10,12 +10,12 @@
 namespace clinic::grade {
 
 using compile::Form;
-using Status = compile::Build::Status;
+using BuildStatus = compile::Build::Status;
 
 namespace {
 
 std::shared_ptr<const device::SimulatedKernel> if_wide(const compile::Build& build) {
-  if (build.status != Status::built) return nullptr;
+  if (build.status != BuildStatus::built) return nullptr;
   try {
     auto kernel = std::make_shared<device::SimulatedKernel>(build.optimised_ptx, build.kernel_name,
                                                             build.file_name);
@@ -69,7 +69,7 @@ Built<device::SimulatedKernel> Workshop::build_simulated(const compile::Source& 
                                                          const compile::Signature& signature) {
   Built<device::SimulatedKernel> built{compiler_.build(source, signature, Form::debug_ptx)};
   compile::Build& build = built.build;
-  if (build.status != Status::built) return built;
+  if (build.status != BuildStatus::built) return built;
   try {
     built.kernel = std::make_shared<device::SimulatedKernel>(std::exchange(build.image, {}),
                                                              build.kernel_name, build.file_name);
@@ -86,7 +86,7 @@ Workshop::Cubin Workshop::build_cubin(const compile::Source& source,
     const device::GpuInfo& gpu = gpus_->survey().gpus.front();
     compile::Build build = compiler_.build(source, signature, Form::optimised_cubin, gpu.arch);
     build.notes.clear();
-    if (build.status != Status::rejected || gpu.arch >= compile::kSimulatedArch) {
+    if (build.status != BuildStatus::rejected || gpu.arch >= compile::kSimulatedArch) {
       return {std::move(build), true};
     }
     unused = fmt::format("The kernel builds for sm_{}, but not for the {} (sm_{}).",
@@ -102,7 +102,7 @@ Workshop::Cubin Workshop::build_cubin(const compile::Source& source,
 Built<device::GpuKernel> Workshop::load(const std::shared_future<Cubin>& cubin) {
   compile::Build build = cubin.get().build;
   std::string image = std::exchange(build.image, {});
-  if (!cubin.get().fits_gpu || build.status != Status::built) return {std::move(build)};
+  if (!cubin.get().fits_gpu || build.status != BuildStatus::built) return {std::move(build)};
   auto [kernel, problem] = gpus_->load(std::move(image), build.kernel_name);
   build.problem = std::move(problem);
   return {std::move(build), std::move(kernel)};

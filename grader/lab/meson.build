@@ -1,6 +1,6 @@
-lab_dep = declare_dependency(
-  dependencies: launch_dep,
-  link_with: static_library('lab',
+module = {
+  'uses': [device_dep],
+  'sources': [
     'expected.cpp',
     'handout.cpp',
     'lab.cpp',
@@ -9,9 +9,11 @@ lab_dep = declare_dependency(
     'setup.cpp',
     'sweep.cpp',
     'workbook.cpp',
-    dependencies: launch_dep))
-
-test_suites += {'lab': {
-  'sources': files('expected_test.cpp', 'handout_test.cpp', 'plan_test.cpp', 'setup_test.cpp'),
-  'dependencies': lab_dep,
-}}
+  ],
+  'tests': [
+    'expected_test.cpp',
+    'handout_test.cpp',
+    'plan_test.cpp',
+    'setup_test.cpp',
+  ],
+}

@@ -9,6 +9,8 @@
 
 namespace clinic::ptx {
 
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 struct Token {
   enum class Kind {
     end,

@@ -5,12 +5,12 @@
 #include <string_view>
 
 #include "ptx/debug_info.hpp"
+#include "ptx/lexer.hpp"
 #include "ptx/limits.hpp"
 
 namespace clinic::ptx {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 
 // On anything unexpected it runs to the end of the text, and the name comes out empty.

@@ -1,3 +1,5 @@
-publish_dep = declare_dependency(
-  dependencies: lab_dep,
-  link_with: static_library('publish', 'student_copy.cpp', dependencies: lab_dep))
+module = {
+  'uses': [lab_dep],
+  'cold': true,
+  'sources': ['student_copy.cpp'],
+}

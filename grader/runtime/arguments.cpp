@@ -9,7 +9,7 @@
 namespace clinic::runtime {
 namespace {
 
-constexpr sim::Address kNullPage = 1 << 20;
+constexpr sim::Address kLowestPointer = 1 << 20;
 constexpr sim::Address kFarthestIndex = sim::Address{1} << 32;
 
 }  // namespace
@@ -74,11 +74,11 @@ void Arguments::explain_stranger(check::Finding& finding, sim::Address address) 
   }
   if (nearest != nullptr && buffers_.find(nearest->value) != nullptr) {
     finding.explanation += fmt::format("\nIt lies far past the end of {}.", nearest->parameter);
-  } else if (address < kNullPage) {
+  } else if (address < kLowestPointer) {
     if (nearest == nullptr) return;
     finding.explanation +=
         fmt::format("\nThe host passes a null pointer for {}.", nearest->parameter);
-  } else if (nearest != nullptr && nearest->value >= kNullPage) {
+  } else if (nearest != nullptr && nearest->value >= kLowestPointer) {
     finding.title =
         fmt::format("{} is a host pointer, which a kernel cannot use", nearest->parameter);
     finding.explanation +=

@@ -11,7 +11,7 @@
 namespace clinic::runtime {
 namespace {
 
-constexpr std::uint64_t kMostThreads = 1024;
+constexpr std::uint64_t kBlockThreads = 1024;
 
 bool defines(const ptx::Module& module, std::string_view kernel) {
   return std::ranges::any_of(module.functions, [&](const ptx::Function& function) {
@@ -83,7 +83,7 @@ Kernel* Modules::kernel(wire::Word function) {
   }
   kernel.dynamic_shared_limit =
       wire::kSharedBytes - std::min(kernel.static_shared, wire::kSharedBytes);
-  kernel.most_threads = std::min(declared.max_threads.value_or(kMostThreads), kMostThreads);
+  kernel.most_threads = std::min(declared.max_threads.value_or(kBlockThreads), kBlockThreads);
   return &kernel;
 }
 

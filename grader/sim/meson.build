@@ -1,9 +1,6 @@
-subdir('alu')
-
-sim_deps = [alu_dep, ptx_dep, support_dep]
-sim_dep = declare_dependency(
-  dependencies: sim_deps,
-  link_with: static_library('sim',
+module = {
+  'uses': [alu_dep, ptx_dep],
+  'sources': [
     'decode/access.cpp',
     'decode/arithmetic.cpp',
     'decode/builder.cpp',
@@ -31,4 +28,5 @@ sim_dep = declare_dependency(
     'memory.cpp',
     'program.cpp',
     'shape.cpp',
-    dependencies: sim_deps))
+  ],
+}

@@ -1,8 +1,6 @@
-support_deps = [fmt_dep, dependency('threads')]
-support_dep = declare_dependency(
-  include_directories: grader_include,
-  dependencies: support_deps,
-  link_with: static_library('support',
+module = {
+  'uses': [fmt_dep, dependency('threads')],
+  'sources': [
     'channel.cpp',
     'child.cpp',
     'confinement.cpp',
@@ -10,16 +8,13 @@ support_dep = declare_dependency(
     'parallel.cpp',
     'role.cpp',
     'text.cpp',
-    include_directories: grader_include, dependencies: support_deps))
-
-test_suites += {'support': {
-  'sources': files(
+  ],
+  'tests': [
     'child_test.cpp',
     'confinement_test.cpp',
     'files_test.cpp',
     'parallel_test.cpp',
     'random_test.cpp',
     'text_test.cpp',
-  ),
-  'dependencies': support_dep,
-}}
+  ],
+}

@@ -4,7 +4,7 @@
 namespace clinic::device::conformance {
 namespace {
 
-constexpr std::string_view kPrelude = R"(
+constexpr std::string_view kCollectivePrelude = R"(
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
@@ -205,7 +205,7 @@ constexpr Family kCollectives[] = {
 }  // namespace
 
 Suite collective_calls() {
-  Suite suite = call_suite("collectives", std::string(kPrelude), kCollectives);
+  Suite suite = call_suite("collectives", std::string(kCollectivePrelude), kCollectives);
   suite.batch_size = 30;  // or their shared memory would not fit one block
   return suite;
 }

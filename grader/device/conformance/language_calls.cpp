@@ -4,7 +4,7 @@
 namespace clinic::device::conformance {
 namespace {
 
-constexpr std::string_view kPrelude = R"(
+constexpr std::string_view kLanguagePrelude = R"(
 using i8 = signed char;
 using u8 = unsigned char;
 using u16 = unsigned short;
@@ -56,6 +56,6 @@ constexpr Family kLanguage[] = {
 
 }  // namespace
 
-Suite language_calls() { return call_suite("language", std::string(kPrelude), kLanguage); }
+Suite language_calls() { return call_suite("language", std::string(kLanguagePrelude), kLanguage); }
 
 }  // namespace clinic::device::conformance

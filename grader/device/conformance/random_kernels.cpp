@@ -125,7 +125,7 @@ constexpr std::string_view kBlockStatements[] = {
 
 // No function here calls itself: after a recursion that diverges, ptxas 13.0 may go on to a shuffle
 // or a barrier without bringing the warp together.
-constexpr std::string_view kPrelude = R"(
+constexpr std::string_view kRandomPrelude = R"(
 struct State {
   unsigned u0, u1, u2, u3;
   unsigned long long wide;
@@ -253,7 +253,7 @@ class Writer {
 }  // namespace
 
 Suite random_kernels() {
-  Suite suite{.name = "kernels", .prelude = std::string(kPrelude), .batch_size = 10};
+  Suite suite{.name = "kernels", .prelude = std::string(kRandomPrelude), .batch_size = 10};
   for (int seed = 1; seed <= kKernels; ++seed) suite.probes.push_back(Writer(seed).kernel());
   return suite;
 }

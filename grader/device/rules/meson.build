@@ -1,11 +1,11 @@
-test_suites += {'rules': {
-  'sources': files(
+module = {
+  'uses': [compile_dep, device_dep],
+  'tests': [
     'bounds_test.cpp',
     'language_test.cpp',
     'probe.cpp',
     'races_test.cpp',
     'unwritten_test.cpp',
     'waiting_test.cpp',
-  ),
-  'dependencies': [compile_dep, simulator_dep],
-}}
+  ],
+}

@@ -1,7 +1,9 @@
-pictures_deps = [html_dep, report_dep]
-pictures_dep = declare_dependency(
-  dependencies: pictures_deps,
-  link_with: static_library('pictures',
+module = {
+  'uses': [report_dep],
+  'name': 'pictures',
+  'cold': true,
+  'embeds': ['figure.css', 'trace.css', 'trace.js'],
+  'sources': [
     'drawing.cpp',
     'grid.cpp',
     'output_figure.cpp',
@@ -12,10 +14,7 @@ pictures_dep = declare_dependency(
     'svg.cpp',
     'tier.cpp',
     'words.cpp',
-    embed.process('figure.css', 'trace.css', 'trace.js'),
-    dependencies: pictures_deps))
-
-test_suites += {'pictures': {
-  'sources': files('grid_test.cpp', 'page_test.cpp', 'svg_test.cpp'),
-  'dependencies': [grade_dep, pictures_dep],
-}}
+  ],
+  'tests': ['grid_test.cpp', 'page_test.cpp', 'svg_test.cpp'],
+  'tests_use': [grade_dep],
+}

@@ -11,7 +11,7 @@ namespace {
 
 using grade::trace::Output;
 
-constexpr int kGutter = 66;
+constexpr int kOutputGutter = 66;
 
 std::string heading_of(const Trace& trace, const Output& output) {
   const Array& array = trace.arrays[output.array];
@@ -81,16 +81,16 @@ Drawing output_figure(const Trace& trace, const Output& output) {
   figure.width = figure.width * 15 / 14;
   if (array.count == 0) return figure;
 
-  const int room = array.row == 0 ? kWidest - kGutter : kWidest / 2;
+  const int room = array.row == 0 ? kWidest - kOutputGutter : kWidest / 2;
   std::size_t columns = 16;
   while (columns > 3 && grids_of(array, output, columns).first.width() > room) --columns;
   const auto [expected, got] = grids_of(array, output, columns);
   const int top = figure.height + 20;
   if (array.row == 0) {
     figure.text({0, top + 16}, "expected", "m l");
-    figure.place(expected.draw(Grid::Labels::above), {kGutter, top});
+    figure.place(expected.draw(Grid::Labels::above), {kOutputGutter, top});
     figure.text({0, top + 50}, "actual", "m l");
-    figure.place(got.draw(Grid::Labels::none), {kGutter, top + 34});
+    figure.place(got.draw(Grid::Labels::none), {kOutputGutter, top + 34});
   } else {
     const int right = expected.width() + 30;
     figure.text({expected.width() / 2, top - 4}, "expected", "m");

@@ -21,7 +21,7 @@ constexpr std::size_t kTallestStack = 8;
 
 constexpr int kPitch = 24;
 constexpr int kWordHeight = 15;
-constexpr int kGutter = 52;
+constexpr int kRequestGutter = 52;
 constexpr int kColumnsTop = 76;
 
 // The lanes that touch each word, by its number in the array.
@@ -58,7 +58,7 @@ template <class ColumnOf>
 void draw_lanes(Drawing& drawing, const Request& request, ColumnOf column_of) {
   drawing.text({0, 14}, "lanes", "i l");
   for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-    const int middle = kGutter + static_cast<int>(lane) * kPitch + kPitch / 2;
+    const int middle = kRequestGutter + static_cast<int>(lane) * kPitch + kPitch / 2;
     const bool active = sim::has_lane(request.by.lanes, lane);
     drawing.box({middle - 10, 0}, 20, 20, active ? "t on " + colour_of_lane(lane) : "c", 10);
     drawing.text({middle, 14}, std::to_string(lane), active ? "s" : "i");
@@ -66,7 +66,7 @@ void draw_lanes(Drawing& drawing, const Request& request, ColumnOf column_of) {
     drawing.arrow({middle, 20}, {column_of(request.offsets[lane] / kWordBytes), kColumnsTop - 2},
                   colour_of_lane(lane));
   }
-  drawing.width = kGutter + kWarpSize * kPitch;
+  drawing.width = kRequestGutter + kWarpSize * kPitch;
 }
 
 Drawing sectors_figure(const Array& array, const Request& request) {
@@ -78,7 +78,7 @@ Drawing sectors_figure(const Array& array, const Request& request) {
   const int bottom = kColumnsTop + kSectorWords * kWordHeight;
 
   Drawing drawing{.height = bottom + 34};
-  int x = kGutter + pitch / 2;
+  int x = kRequestGutter + pitch / 2;
   for (auto& [sector, middle] : middles) {
     middle = x;
     x += pitch;
@@ -93,7 +93,7 @@ Drawing sectors_figure(const Array& array, const Request& request) {
     }
     drawing.path(fmt::format("M{} {}{}", middle - width / 2, kColumnsTop, rules), "rule");
     drawing.box({middle - width / 2, kColumnsTop}, width, bottom - kColumnsTop, "t");
-    const bool is_lower = pitch < 2 * kPitch && (middle - kGutter) / pitch % 2 == 1;
+    const bool is_lower = pitch < 2 * kPitch && (middle - kRequestGutter) / pitch % 2 == 1;
     drawing.text({middle, bottom + (is_lower ? 25 : 13)},
                  std::to_string(sector * kSectorWords * kWordBytes / array.element_size), "i");
   }
@@ -111,7 +111,7 @@ Drawing banks_figure(const Request& request) {
   std::array<std::vector<sim::Mask>, kBanks> stacks;
   for (const auto& [word, lanes] : words_of(request)) stacks.at(word % kBanks).push_back(lanes);
   const auto middle_of = [](std::uint64_t word) {
-    return kGutter + static_cast<int>(word % kBanks) * kPitch + kPitch / 2;
+    return kRequestGutter + static_cast<int>(word % kBanks) * kPitch + kPitch / 2;
   };
   const std::size_t passes = std::ranges::max(stacks, {}, &std::vector<sim::Mask>::size).size();
   const std::size_t rows = std::min(passes, kTallestStack);
@@ -135,7 +135,7 @@ Drawing banks_figure(const Request& request) {
       continue;
     }
     drawing.text({0, top_of(row) + 11}, fmt::format("pass {}", pass + 1), "i l");
-    drawing.box({kGutter, top_of(row)}, kBanks * kPitch, kWordHeight, "rule");
+    drawing.box({kRequestGutter, top_of(row)}, kBanks * kPitch, kWordHeight, "rule");
     for (std::size_t bank = 0; bank < kBanks; ++bank) {
       if (pass >= stacks.at(bank).size()) continue;
       draw_word(drawing, {middle_of(bank) - kPitch / 2, top_of(row)}, kPitch, stacks.at(bank)[pass],

@@ -1,7 +1,7 @@
-# Nothing reads errno or the floating-point flags, and keeping them would stop vectorisation.
-alu_dep = declare_dependency(
-  include_directories: grader_include,
-  link_with: static_library('alu',
+module = {
+  # Nothing reads errno or the floating-point flags, and keeping them would stop vectorisation.
+  'cpp_args': ['-fno-math-errno', '-fno-trapping-math'],
+  'sources': [
     'atomic.cpp',
     'bitwise.cpp',
     'comparison.cpp',
@@ -12,7 +12,6 @@ alu_dep = declare_dependency(
     'operation.cpp',
     'real.cpp',
     'video.cpp',
-    include_directories: grader_include,
-    cpp_args: ['-fno-math-errno', '-fno-trapping-math']))
-
-test_suites += {'alu': {'sources': files('operation_test.cpp'), 'dependencies': alu_dep}}
+  ],
+  'tests': ['operation_test.cpp'],
+}

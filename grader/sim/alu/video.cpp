@@ -9,15 +9,15 @@ namespace clinic::sim::alu {
 namespace {
 
 // `choice` is a comparison for vset, which is below these.
-enum Action : std::uint8_t { kAdd = 16, kSubtract, kAverage, kDistance, kMinimum, kMaximum };
+enum Action : std::uint8_t { kSum = 16, kDifference, kAverage, kDistance, kMinimum, kMaximum };
 
 constexpr std::array<std::string_view, 6> kNames{"vadd",     "vsub", "vavrg",
                                                  "vabsdiff", "vmin", "vmax"};
 
 Exact act(unsigned action, Exact a, Exact b) {
   switch (action) {
-    case kAdd: return a + b;
-    case kSubtract: return a - b;
+    case kSum: return a + b;
+    case kDifference: return a - b;
     case kAverage: return a + b >= 0 ? (a + b + 1) >> 1 : (a + b) >> 1;
     case kDistance: return a > b ? a - b : b - a;
     case kMinimum: return std::min(a, b);
@@ -61,7 +61,7 @@ std::optional<Operation> find_parts(Opcode& opcode, std::string_view name) {
   } else {
     const auto* const found = std::ranges::find(kNames, name);
     if (found == kNames.end() || opcode.type_count() != 3) return std::nullopt;
-    m.choice = kAdd + (found - kNames.begin());
+    m.choice = kSum + (found - kNames.begin());
     m.sat = opcode.take("sat");
   }
   const bool accumulates = opcode.take("add");

@@ -1,0 +1,2 @@
+// Compiled once, and read before every lab.cpp. A header with `#pragma once` cannot be that itself.
+#include "lab/author.hpp"
