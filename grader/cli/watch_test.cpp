@@ -1,10 +1,8 @@
 #include <doctest/doctest.h>
-#include <fmt/core.h>
 
-#include <array>
-#include <cstdio>
-
-#include "support/text.hpp"
+#include <optional>
+#include "support/channel.hpp"
+#include "support/process.hpp"
 #include "testing/scratch_workbook.hpp"
 
 using namespace clinic;
@@ -15,27 +13,29 @@ namespace {
 // It ends because its reader has gone. The time-out only keeps a broken one from hanging the tests.
 class Watching {
  public:
-  explicit Watching(const ScratchWorkbook& workbook)
-      : output_(::popen(fmt::format("cd {} && timeout 600 build/clinic watch",
-                                    support::shell_quote(workbook.root().string()))
-                            .c_str(),
-                        "r")) {}
-  Watching(const Watching&) = delete;
-  Watching& operator=(const Watching&) = delete;
-  ~Watching() { CHECK(WEXITSTATUS(::pclose(output_)) != 124); }
+  explicit Watching(const ScratchWorkbook& workbook) {
+    auto [ours, theirs] = support::Channel::make_pair();
+    output_ = std::move(ours);
+    watch_.emplace(support::CommandLine{
+        .words = {"env", "-C", workbook.root(), "timeout", "600", "build/clinic", "watch"},
+        .redirections = {{STDOUT_FILENO, theirs.fd()}}});
+  }
+  ~Watching() {
+    output_ = {};
+    CHECK(WEXITSTATUS(watch_->wait()) != 124);
+  }
 
   // All that it prints before it waits again.
   std::string next() {
     std::string text;
-    std::array<char, 1024> line{};
-    while (!has(text, "\nWatching ") && std::fgets(line.data(), line.size(), output_) != nullptr) {
-      text += line.data();
-    }
+    for (char c = 0; !(has(text, "\nWatching ") && c == '\n') && ::read(output_.fd(), &c, 1) == 1;)
+      text += c;
     return text;
   }
 
  private:
-  std::FILE* output_;
+  support::Channel output_;
+  std::optional<support::Process> watch_;
 };
 
 }  // namespace

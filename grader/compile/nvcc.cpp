@@ -1,9 +1,7 @@
 #include "compile/nvcc.hpp"
 
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 
 #include <array>
 #include <fstream>
@@ -11,20 +9,13 @@
 #include "compile/source.hpp"
 #include "support/channel.hpp"
 #include "support/files.hpp"
+#include "support/process.hpp"
 
 namespace clinic::compile {
 namespace {
 
 using Ending = Outcome::Ending;
 using support::checked;
-
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
 
 // nvcc gives the same status for an error in the source as for a step of its own that was killed.
 Ending failure_in(std::string_view log, const Limits& limits) {
@@ -48,18 +39,13 @@ Ending run(const Toolkit& toolkit, const Job& job, std::vector<std::string> word
   words.insert(words.begin(), {toolkit.nvcc.string(), "-Wno-deprecated-gpu-targets",
                                "-allow-unsupported-compiler"});
   if (!toolkit.host_compiler.empty()) words.push_back("-ccbin=" + toolkit.host_compiler.string());
-  std::vector<std::string> environment{"PATH=/usr/bin:/bin", "LC_ALL=C", "TMPDIR=" + job.folder};
 
   auto [ours, theirs] = support::Channel::make_pair();
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, theirs.fd(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, theirs.fd(), STDERR_FILENO);
-  pid_t pid = 0;
-  const int error = ::posix_spawn(&pid, toolkit.nvcc.c_str(), &actions, nullptr,
-                                  pointers_to(words).data(), pointers_to(environment).data());
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), toolkit.nvcc.string());
+  support::Process nvcc(
+      {.words = std::move(words),
+       .environment = {"PATH=/usr/bin:/bin", "LC_ALL=C", "TMPDIR=" + job.folder},
+       .inherits_environment = false,
+       .redirections = {{STDOUT_FILENO, theirs.fd()}, {STDERR_FILENO, theirs.fd()}}});
   theirs = {};
 
   std::array<char, 1 << 14> chunk{};
@@ -67,9 +53,7 @@ Ending run(const Toolkit& toolkit, const Job& job, std::vector<std::string> word
     log.append(chunk.data(), got);
     if (log.size() > job.limits.output) return Ending::too_much_output;
   }
-  int status = 0;
-  checked(::waitpid(pid, &status, 0), "waitpid");
-  return status == 0 ? Ending::built : failure_in(log, job.limits);
+  return nvcc.wait() == 0 ? Ending::built : failure_in(log, job.limits);
 }
 
 void write(const std::string& name, const std::string& text) {

@@ -1,21 +1,18 @@
 #include "course/slurm.hpp"
 
 #include <fmt/core.h>
-#include <sys/wait.h>
-
-#include <array>
-#include <cstdio>
 
 #include "course/spelling.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace clinic::course {
 namespace fs = std::filesystem;
 namespace {
 
-using Words = std::vector<std::string>;
+using support::Words;
 
 std::string quoted(const Words& words) {
   std::string line;
@@ -43,17 +40,18 @@ std::string sbatch(const fs::path& script, Words options) {
   options.insert(options.begin(),
                  {"sbatch", "--parsable", "--chdir=" + script.parent_path().string()});
   options.push_back(script);
-  std::FILE* pipe = ::popen(quoted(options).c_str(), "re");
-  if (pipe == nullptr) throw support::UserError("cannot start sbatch. Try again.");
-  std::array<char, 4096> buffer{};
-  const std::string_view reply(buffer.data(), std::fread(buffer.data(), 1, buffer.size(), pipe));
-  const int status = ::pclose(pipe);
-  if (WIFEXITED(status) && WEXITSTATUS(status) == 127) {
+  support::Finished reply;
+  try {
+    reply = support::run({options}, support::Errors::shown);
+  } catch (const std::system_error& error) {
+    if (error.code() != std::errc::no_such_file_or_directory) {
+      throw support::UserError(fmt::format("cannot start {}. Try again.", error.what()));
+    }
     throw support::UserError("there is no sbatch here. Run this on the cluster's login node.");
   }
   // "id" or "id;cluster", after anything that the site prints.
-  const std::string_view id = split(split(support::trim(reply), '\n').back(), ';').front();
-  if (status != 0 || !is_digits(id)) {
+  const std::string_view id = split(split(support::trim(reply.out), '\n').back(), ';').front();
+  if (reply.status != 0 || !is_digits(id)) {
     throw support::UserError(fmt::format(
         "sbatch refused {}. Give what the site asks for, as in --sbatch=--partition=gpu.",
         support::display_path(script)));

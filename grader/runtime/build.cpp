@@ -5,16 +5,18 @@
 #include <algorithm>
 
 #include "runtime/build_log.hpp"
-#include "runtime/process.hpp"
 #include "runtime/standin_source.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/parallel.hpp"
+#include "support/process.hpp"
 
 namespace clinic::runtime {
 namespace {
 
 namespace fs = std::filesystem;
+using support::Finished;
+using support::Words;
 
 class Builder {
  public:
@@ -25,33 +27,33 @@ class Builder {
     Built built{folder_ / "bin" / fs::path(settings_.sources.front()).stem(), compile_all()};
     if (!built.errors.empty()) return built;
     fs::create_directory(built.executable.parent_path());
-    ToolRun linked = link(built.executable);
-    if (!linked.succeeded && add_stubs(linked.log)) linked = link(built.executable);
-    if (!linked.succeeded) built.errors = link_errors(linked.log);
+    Finished linked = link(built.executable);
+    if (linked.status != 0 && add_stubs(linked.out)) linked = link(built.executable);
+    if (linked.status != 0) built.errors = link_errors(linked.out);
     return built;
   }
 
  private:
-  [[nodiscard]] ToolRun nvcc(const Words& words, const Words& more = {}) const {
+  [[nodiscard]] Finished nvcc(const Words& words, const Words& more = {}) const {
     Words command{toolkit_.nvcc, "-Wno-deprecated-gpu-targets", "-allow-unsupported-compiler"};
     if (!toolkit_.host_compiler.empty()) {
       command.push_back("-ccbin=" + toolkit_.host_compiler.string());
     }
     command.insert(command.end(), words.begin(), words.end());
     command.insert(command.end(), more.begin(), more.end());
-    return run_tool(command);
+    return support::run({.words = command, .environment = {"LC_ALL=C"}});
   }
 
   void compile_ours(const fs::path& source, const std::string& object) const {
-    const ToolRun run = nvcc({"-c", source, "-o", object, "-std=c++17", "-w", "-I", folder_});
-    if (!run.succeeded)
-      throw std::runtime_error("the stand-in runtime does not build:\n" + run.log);
+    const Finished run = nvcc({"-c", source, "-o", object, "-std=c++17", "-w", "-I", folder_});
+    if (run.status != 0)
+      throw std::runtime_error("the stand-in runtime does not build:\n" + run.out);
   }
 
   std::vector<check::Finding> compile_all() {
     const std::size_t count = settings_.sources.size();
     for (std::size_t i = 0; i <= count; ++i) objects_.push_back(folder_ / fmt::format("{}.o", i));
-    std::vector<ToolRun> runs(count);
+    std::vector<Finished> runs(count);
     support::parallel_for(count + 1, support::usable_cores(), [&](std::size_t i) {
       if (i == count) return compile_ours(write_standin(folder_), objects_[i]);
       const std::string& source = settings_.sources[i];
@@ -62,14 +64,15 @@ class Builder {
            "-Xcompiler=-gdwarf-4", "-gencode=arch=compute_80,code=compute_80", "--no-compress"},
           settings_.nvcc_options);
     });
-    const auto failed = std::ranges::find(runs, false, &ToolRun::succeeded);
+    const auto failed =
+        std::ranges::find_if(runs, [](const Finished& run) { return run.status != 0; });
     if (failed == runs.end()) return {};
-    if (failed->log.starts_with("nvcc fatal")) throw support::UserError(failed->log);
-    return compile_errors(failed->log, UsersFiles(toolkit_));
+    if (failed->out.starts_with("nvcc fatal")) throw support::UserError(failed->out);
+    return compile_errors(failed->out, UsersFiles(toolkit_));
   }
 
   // At a fixed address, so that a return address is what addr2line takes.
-  [[nodiscard]] ToolRun link(const fs::path& executable) const {
+  [[nodiscard]] Finished link(const fs::path& executable) const {
     Words words = objects_;
     words.insert(words.end(), {"-o", executable, "--cudart=none", "--cudadevrt=none",
                                "--no-device-link", "-Xcompiler=-no-pie,-pthread"});

@@ -7,10 +7,10 @@
 
 #include "runtime/build.hpp"
 #include "runtime/interruption.hpp"
-#include "runtime/process.hpp"
 #include "runtime/server.hpp"
 #include "support/channel.hpp"
 #include "support/files.hpp"
+#include "support/process.hpp"
 
 namespace clinic::runtime {
 namespace {
@@ -21,18 +21,18 @@ using check::Kind;
 // Returns the program's status.
 int serve(const Settings& settings, const std::filesystem::path& executable, Server& server) {
   auto [ours, theirs] = support::Channel::make_pair();
-  Spawn spawn{
-      .command = {executable},
+  support::CommandLine command{
+      .words = {executable},
       .environment = {fmt::format("{}={} {}", wire::kVariable, theirs.fd(), server.arena_fd())},
-      .inherited = {theirs.fd(), server.arena_fd()},
-      .output = settings.output_to_stderr ? STDERR_FILENO : -1};
-  spawn.command.insert(spawn.command.end(), settings.arguments.begin(), settings.arguments.end());
-  const pid_t program = start(spawn);
-  const Interruption interruption(program);
+      .redirections = {{theirs.fd(), theirs.fd()}, {server.arena_fd(), server.arena_fd()}}};
+  if (settings.output_to_stderr) command.redirections.push_back({STDOUT_FILENO, STDERR_FILENO});
+  command.words.insert(command.words.end(), settings.arguments.begin(), settings.arguments.end());
+  support::Process program(command);
+  const Interruption interruption(program.id());
   theirs = {};
   while (const support::Received request = ours.receive()) ours.send(server.answer(request.bytes));
   ours = {};
-  return wait_for(program);
+  return program.wait();
 }
 
 // Others come from outside the program: a closed pipe, or the system when memory runs out.

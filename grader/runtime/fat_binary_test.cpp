@@ -4,8 +4,8 @@
 
 #include "compile/toolkit.hpp"
 #include "ptx/parser.hpp"
-#include "runtime/process.hpp"
 #include "support/files.hpp"
+#include "support/process.hpp"
 
 namespace clinic::runtime {
 namespace {
@@ -15,11 +15,11 @@ TEST_CASE("the installed nvcc's fat binary gives its PTX, and no part of one doe
   const support::TemporaryFolder folder;
   const compile::Toolkit toolkit = compile::find_toolkit();
   support::write_file(folder.path() / "a.cu", "extern \"C\" __global__ void nothing() {}\n");
-  Words command{
+  support::Words command{
       toolkit.nvcc,           "-fatbin", "--no-compress",         "-arch=sm_80",
       folder.path() / "a.cu", "-o",      folder.path() / "a.bin", "-allow-unsupported-compiler"};
   if (!toolkit.host_compiler.empty()) command.push_back("-ccbin=" + toolkit.host_compiler.string());
-  REQUIRE(run_tool(command).succeeded);
+  REQUIRE(support::run({command}).status == 0);
 
   const std::string bytes = support::read_file(folder.path() / "a.bin");
   const auto text = ptx_in(bytes);

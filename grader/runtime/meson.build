@@ -26,7 +26,6 @@ module = {
     'ledger.cpp',
     'lessons.cpp',
     'modules.cpp',
-    'process.cpp',
     'progress.cpp',
     'refusal.cpp',
     'server.cpp',

@@ -6,8 +6,8 @@
 #include <charconv>
 #include <span>
 
-#include "runtime/process.hpp"
 #include "support/files.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace clinic::runtime {
@@ -50,14 +50,14 @@ Sites::Sites(fs::path executable, const compile::Toolkit& toolkit)
 }
 
 void Sites::look_up(const std::vector<wire::Word>& addresses) {
-  Words command{addr2line_, "--addresses", "--inlines", "-e", executable_};
+  support::Words command{addr2line_, "--addresses", "--inlines", "-e", executable_};
   for (const wire::Word address : addresses) {
     command.push_back(fmt::format("{:#x}", address));
     known_[address];
   }
   std::string log;
   try {
-    log = run_tool(command).log;
+    log = support::run({.words = command, .environment = {"LC_ALL=C"}}).out;
   } catch (const std::system_error&) {
     return;  // Without binutils, a finding on the host has no line.
   }

@@ -1,35 +1,36 @@
 #include "study/difference.hpp"
 
 #include <fmt/core.h>
-#include <sys/wait.h>
-
-#include <cstdlib>
 
 #include "compile/source.hpp"
 #include "report/columns.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace clinic::study {
 
 std::string difference(const compile::Source& from, const compile::Source& to,
                        const report::Style& style) {
-  using support::shell_quote;
   const support::TemporaryFolder folder;
-  support::write_file(folder.path() / "from", compile::SourceText(from.bytes).text());
-  support::write_file(folder.path() / "to", compile::SourceText(to.bytes).text());
-  const std::string command = fmt::format("cd {} && diff -a -u -L {} -L {} from to >out",
-                                          shell_quote(folder.path().string()),
-                                          shell_quote(from.name), shell_quote(to.name));
-  const int status = std::system(command.c_str());
-  if (!WIFEXITED(status) || WEXITSTATUS(status) > 1) {
+  support::Words words{"diff", "-a", "-u", "-L", from.name, "-L", to.name};
+  support::write_file(words.emplace_back(folder.path() / "from"),
+                      compile::SourceText(from.bytes).text());
+  support::write_file(words.emplace_back(folder.path() / "to"),
+                      compile::SourceText(to.bytes).text());
+  std::optional<support::Finished> diff;
+  try {
+    diff = support::run({words}, support::Errors::shown);
+  } catch (const std::system_error&) {
+    // The message below serves for a missing diff too.
+  }
+  if (!diff || diff->status > 1) {
     throw support::UserError(fmt::format(
         "cannot run diff. Install diffutils, or open {} beside {}.", from.name, to.name));
   }
-  const std::string lines = support::read_file(folder.path() / "out");
   std::string text;
-  for (const std::string_view line : support::split_lines(lines)) {
+  for (const std::string_view line : support::split_lines(diff->out)) {
     text += diff_line(line, style) + '\n';
   }
   return text;

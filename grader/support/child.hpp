@@ -1,11 +1,11 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <cstddef>
 #include <string>
 
+#include <optional>
 #include "support/channel.hpp"
+#include "support/process.hpp"
 #include "support/role.hpp"
 
 namespace clinic::support {
@@ -16,19 +16,16 @@ class Child {
  public:
   // `attached`, if any, becomes the child's `Role::kAttachedFd`.
   explicit Child(const Role& role, int attached = -1);
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child();
 
   Channel& channel() { return channel_; }
 
   // The first `limit` bytes that it wrote to standard output and error since the last call.
-  std::string take_output(std::size_t limit);
+  std::string take_output(std::size_t limit) { return output_.take(limit); }
 
  private:
   Channel channel_;
-  Descriptor output_;
-  pid_t pid_ = 0;
+  OutputFile output_;
+  std::optional<Process> process_;
 };
 
 }  // namespace clinic::support

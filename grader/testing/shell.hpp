@@ -4,14 +4,11 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include "support/process.hpp"
 
 namespace clinic::testing {
 
-struct Ran {
-  int status = 0;  // as `$?`
-  std::string out;
-  std::string err;
-};
+using Ran = support::Finished;
 
 // With /bin/sh, in `folder`, with nothing on standard input.
 Ran run_shell(const std::string& command, const std::filesystem::path& folder = ".");
