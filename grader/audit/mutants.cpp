@@ -174,7 +174,7 @@ std::vector<Mutant> mutants_of(std::string_view solution, const compile::Signatu
     const Variants variants(line, code.substr(offset, line.size()), sizes);
     for (const std::string& variant : variants.lines()) {
       std::string text = std::string(source.text()).replace(offset, line.size(), variant);
-      if (compile::contains(variant, "plain")) text.insert(0, kPlainAtomics);
+      if (support::contains(variant, "plain")) text.insert(0, kPlainAtomics);
       mutants.push_back({{std::string(trimmed), std::string(support::trim(variant)), occurrence},
                          source.line_at(offset),
                          std::move(text)});

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "course/intake.hpp"
-#include "course/spelling.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/parallel.hpp"
@@ -24,7 +23,7 @@ std::vector<const lab::Lab*> labs_named(const std::vector<std::string>& lists,
   const std::vector<const lab::Lab*> present = workbook.labs();
   std::vector<const lab::Lab*> named;
   for (const std::string& list : lists) {
-    for (const std::string_view name : course::split(list, ',')) {
+    for (const std::string_view name : support::split(list, ',')) {
       const lab::Lab* lab = &lab::find_lab(support::trim(name));
       if (std::ranges::count(present, lab) == 0) {
         throw UserError(

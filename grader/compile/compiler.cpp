@@ -18,6 +18,8 @@ namespace clinic::compile {
 namespace {
 
 using Ending = Outcome::Ending;
+using support::between;
+using support::contains;
 
 struct Request {
   const SourceText& source;

@@ -3,11 +3,12 @@
 #include <doctest/doctest.h>
 
 #include "compile/fixture.hpp"
-#include "compile/source.hpp"
 #include "support/parallel.hpp"
+#include "support/text.hpp"
 
 using namespace clinic::compile;
 using namespace clinic::compile::fixture;
+using clinic::support::contains;
 
 namespace {
 

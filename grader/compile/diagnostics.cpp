@@ -14,6 +14,8 @@
 namespace clinic::compile {
 namespace {
 
+using support::between;
+using support::contains;
 using support::trim;
 
 constexpr std::size_t kLongestLine = 600;

@@ -7,8 +7,12 @@
 #include <cctype>
 #include <span>
 
+#include "support/text.hpp"
+
 namespace clinic::compile {
 namespace {
+
+using support::contains;
 
 struct Part {
   std::string_view name;

@@ -12,6 +12,8 @@ namespace clinic::compile {
 namespace {
 
 using check::Finding;
+using support::between;
+using support::contains;
 
 constexpr std::size_t kMostErrors = 8;
 constexpr std::size_t kMostWarnings = 5;

@@ -6,16 +6,17 @@
 #include <array>
 #include <fstream>
 
-#include "compile/source.hpp"
 #include "support/channel.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace clinic::compile {
 namespace {
 
 using Ending = Outcome::Ending;
 using support::checked;
+using support::contains;
 
 // nvcc gives the same status for an error in the source as for a step of its own that was killed.
 Ending failure_in(std::string_view log, const Limits& limits) {

@@ -11,6 +11,8 @@
 namespace clinic::compile {
 namespace {
 
+using support::contains;
+
 struct Pair {
   std::string_view name;
   std::string_view text;

@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
 #include "compile/fixture.hpp"
-#include "compile/source.hpp"
 #include "support/confinement.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 #include "testing/orphans.hpp"
 #include "testing/variable.hpp"
 
@@ -11,6 +11,7 @@ using namespace clinic;
 using namespace clinic::compile;
 using namespace clinic::compile::fixture;
 using namespace std::chrono_literals;
+using support::contains;
 
 namespace {
 

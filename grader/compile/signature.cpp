@@ -12,6 +12,9 @@
 namespace clinic::compile {
 namespace {
 
+using support::between;
+using support::contains;
+
 constexpr std::size_t kLongestDeclaration = 300;
 constexpr std::size_t kMostDeclarations = 200;
 constexpr std::size_t kMostShown = 4;

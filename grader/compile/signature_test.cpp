@@ -1,10 +1,11 @@
 #include <doctest/doctest.h>
 
 #include "compile/fixture.hpp"
-#include "compile/source.hpp"
+#include "support/text.hpp"
 
 using namespace clinic::compile;
 using namespace clinic::compile::fixture;
+using clinic::support::contains;
 
 TEST_CASE("any spelling of the right kernel is found") {
   for (const char* source : {

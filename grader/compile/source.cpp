@@ -9,6 +9,9 @@
 namespace clinic::compile {
 namespace {
 
+using support::between;
+using support::contains;
+
 std::string_view without_bom(std::string_view bytes) {
   constexpr std::string_view kBom = "\xEF\xBB\xBF";
   while (bytes.starts_with(kBom)) bytes.remove_prefix(kBom.size());
@@ -138,14 +141,6 @@ bool SourceText::mentions(std::string_view word) const {
 
 int SourceText::line_at(std::size_t offset) const {
   return 1 + static_cast<int>(std::ranges::count(std::string_view(text_).substr(0, offset), '\n'));
-}
-
-std::string_view between(std::string_view text, std::string_view open, std::string_view close) {
-  const std::size_t start = text.find(open);
-  if (start == kNowhere) return {};
-  text.remove_prefix(start + open.size());
-  const std::size_t end = text.find(close);
-  return end == kNowhere ? std::string_view() : text.substr(0, end);
 }
 
 }  // namespace clinic::compile

@@ -48,11 +48,4 @@ class SourceText {
   std::vector<Include> includes_;
 };
 
-// What stands between the first `open` and the next `close`; empty if either is missing.
-std::string_view between(std::string_view text, std::string_view open, std::string_view close);
-
-inline bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 }  // namespace clinic::compile

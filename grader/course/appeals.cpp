@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "course/spelling.hpp"
+#include "report/columns.hpp"
 #include "support/text.hpp"
 
 namespace clinic::course {
@@ -84,7 +84,7 @@ std::vector<std::string> moved_marks(std::string_view earlier, std::span<const R
       const auto old = before.find({support::printable(row.student->id), column});
       if (old == before.end() || old->second == mark.text()) return;
       lines.push_back(fmt::format("{}  {}  {} -> {}", label_of(*row.student), column,
-                                  one_line(old->second), mark.text()));
+                                  report::one_line(old->second), mark.text()));
     };
     for (const LabMark& mark : row.labs) compare(mark.lab->id, mark);
     compare("total", row.total);

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <memory>
-
-#include "course/spelling.hpp"
+#include "report/columns.hpp"
+#include "support/utf8_locale.hpp"
 
 namespace clinic::course {
 namespace {
@@ -71,7 +71,7 @@ Member::Type type_of(archive_entry* entry) {
 const bool kHasArchives = true;
 
 void read_archive(const Packed& packed, const std::function<bool(const Member&)>& visit) {
-  const Utf8Locale locale;
+  const support::Utf8Locale locale;
   const Handle reader = open(packed);
   archive_entry* entry = nullptr;
   while (checked(archive_read_next_header(reader.get(), &entry), reader) != ARCHIVE_EOF) {
@@ -102,7 +102,7 @@ void read_archive(const Packed& packed, const std::function<bool(const Member&)>
 
 std::string pack(const std::string& name, std::span<const NamedBytes> files) {
   constexpr std::time_t kEarlyIn1980 = 315'619'200;  // A zip can say nothing earlier.
-  const Utf8Locale locale;
+  const support::Utf8Locale locale;
   std::string packed;
   const auto append = [](archive*, void* to, const void* bytes, std::size_t size) {
     static_cast<std::string*>(to)->append(static_cast<const char*>(bytes), size);
@@ -116,7 +116,7 @@ std::string pack(const std::string& name, std::span<const NamedBytes> files) {
   for (const NamedBytes& file : files) {
     const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
                                                                          archive_entry_free);
-    archive_entry_set_pathname(entry.get(), one_line(file.name).c_str());
+    archive_entry_set_pathname(entry.get(), report::one_line(file.name).c_str());
     archive_entry_set_mode(entry.get(), AE_IFREG | (file.executable ? 0755 : 0644));
     archive_entry_set_size(entry.get(), static_cast<la_int64_t>(file.bytes.size()));
     archive_entry_set_mtime(entry.get(), kEarlyIn1980, 0);

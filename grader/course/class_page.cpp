@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 
-#include "course/spelling.hpp"
 #include "course/statistics.hpp"
 #include "course/work_html.hpp"
 #include "report/html.hpp"

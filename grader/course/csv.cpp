@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "course/spelling.hpp"
+#include "report/columns.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "support/utf8_locale.hpp"
 
 namespace clinic::course {
 namespace {
@@ -25,9 +26,10 @@ void require_utf8(std::string_view bytes, std::string_view file) {
   int number = 0;
   for (const std::string_view line : support::split_lines(bytes)) {
     ++number;
-    const Utf8Locale locale;
+    const support::Utf8Locale locale;
     if (std::mbstowcs(nullptr, std::string(line).c_str(), 0) == static_cast<std::size_t>(-1)) {
-      refuse(file, fmt::format("is not UTF-8: line {} reads \"{}\"", number, one_line(line)));
+      refuse(file,
+             fmt::format("is not UTF-8: line {} reads \"{}\"", number, report::one_line(line)));
     }
   }
 }
@@ -35,7 +37,7 @@ void require_utf8(std::string_view bytes, std::string_view file) {
 bool is_formula(std::string_view cell) {
   cell = support::trim(cell);
   // Moodle writes a lone dash for "never".
-  if (cell.empty() || cell == "-" || parse_number(cell)) return false;
+  if (cell.empty() || cell == "-" || support::parse_number(cell)) return false;
   return std::string_view("=+-@").find(cell.front()) != std::string_view::npos;
 }
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "compile/source.hpp"
 #include "course/layout.hpp"
-#include "course/spelling.hpp"
+#include "support/sha256.hpp"
+#include "support/text.hpp"
 
 namespace clinic::course {
 
@@ -20,9 +20,9 @@ std::vector<File> read_download(const std::filesystem::path& download,
       std::string bytes = read(is_index ? kLargestArchive : compile::kLargestSource + 1);
       Recognition recognition = is_index ? Recognition() : recognise(bytes, labs);
       const bool is_receipt =
-          compile::contains(entry.path, "_attempt_") && entry.path.ends_with(".txt");
+          support::contains(entry.path, "_attempt_") && entry.path.ends_with(".txt");
       if (is_index || is_receipt || !recognition.labs.empty()) {
-        std::string hash = sha256(bytes);
+        std::string hash = support::sha256(bytes);
         auto& text = texts[hash];
         if (!text) {
           text = std::make_shared<Text>(

@@ -5,10 +5,11 @@
 #include <algorithm>
 
 #include "course/lms_names.hpp"
-#include "course/spelling.hpp"
 #include "course/work_html.hpp"
+#include "report/columns.hpp"
 #include "report/html.hpp"
 #include "report/terminal.hpp"
+#include "support/sha256.hpp"
 #include "support/text.hpp"
 
 namespace clinic::course {
@@ -52,7 +53,7 @@ std::optional<NamedBytes> canvas_entry(const Row& row, const Feedback& feedback)
   if (is_archive(entry)) {
     const std::array<NamedBytes, 2> files{
         {{"feedback.txt", feedback.text}, {"feedback.html", feedback.html}}};
-    return NamedBytes{entry, pack(lower_case(entry), files)};
+    return NamedBytes{entry, pack(support::lower_case(entry), files)};
   }
   std::string comment;
   for (const std::string_view line : support::split_lines(feedback.text)) {
@@ -72,11 +73,11 @@ Feedback feedback_for(const Row& row) {
   std::string details;
   for (const LabMark& mark : row.labs) {
     text += fmt::format("  {:<24}{}{}{}\n", mark.lab->id, mark.out_of_100(),
-                        mark.remark.empty() ? "" : "   ", one_line(mark.remark));
+                        mark.remark.empty() ? "" : "   ", report::one_line(mark.remark));
   }
   text += fmt::format("  {:<24}{}\n", "total", row.total.out_of_100());
   for (const std::string& remark : remarks_on_files(row)) {
-    details += plain.paragraph("  ", one_line(remark));
+    details += plain.paragraph("  ", report::one_line(remark));
     html += fmt::format("<p class=\"muted\">{}</p>\n", report::escape_html(remark));
   }
   if (!details.empty()) text += "\nYour files\n" + details;
@@ -97,7 +98,7 @@ std::string file_stem(const std::string& student_id) {
     stem += std::isalnum(c) != 0 || inner ? static_cast<char>(c) : '_';
   }
   const bool same = stem == student_id && !stem.empty();
-  return same ? stem : stem + '+' + sha256(student_id).substr(0, 8);
+  return same ? stem : stem + '+' + support::sha256(student_id).substr(0, 8);
 }
 
 std::optional<NamedBytes> feedback_entry(Lms lms, Lms roster, const Row& row,

@@ -4,16 +4,13 @@
 
 #include <algorithm>
 
-#include "compile/source.hpp"
-#include "course/spelling.hpp"
+#include "report/columns.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace clinic::course {
 namespace {
 
-using compile::between;
-using compile::contains;
 using State = Mark::State;
 
 constexpr const char* kNewColumn = "Kernel Clinic";
@@ -23,11 +20,11 @@ bool takes_grades(Lms lms, std::string_view title) {
   switch (lms) {
     case Lms::canvas:
       return bracket != std::string_view::npos && title.ends_with(')') &&
-             is_digits(between(title.substr(bracket), "(", ")"));
+             support::is_digits(support::between(title.substr(bracket), "(", ")"));
     case Lms::blackboard:
-      return contains(title, "] |") && !title.starts_with("Total [") &&
+      return support::contains(title, "] |") && !title.starts_with("Total [") &&
              !title.starts_with("Weighted Total [");
-    case Lms::brightspace: return contains(title, " Points Grade");
+    case Lms::brightspace: return support::contains(title, " Points Grade");
     default: return title == "Grade";
   }
 }
@@ -35,7 +32,7 @@ bool takes_grades(Lms lms, std::string_view title) {
 std::string titles(const Roster& roster, std::span<const std::size_t> columns) {
   std::vector<std::string> quoted;
   for (const std::size_t column : columns)
-    quoted.push_back('"' + one_line(roster.header[column]) + '"');
+    quoted.push_back('"' + report::one_line(roster.header[column]) + '"');
   return support::listed(quoted);
 }
 
@@ -46,7 +43,8 @@ std::size_t column_called(const Roster& roster, std::span<const std::size_t> col
   for (const char* next : {"\n", " (", " [", " points grade", ""}) {
     std::vector<std::size_t> found;
     std::ranges::copy_if(columns, std::back_inserter(found), [&](std::size_t column) {
-      return lower_case(roster.header[column] + '\n').starts_with(lower_case(wanted) + next);
+      return support::lower_case(roster.header[column] + '\n')
+          .starts_with(support::lower_case(wanted) + next);
     });
     if (found.size() == 1) return found.front();
   }
@@ -66,10 +64,10 @@ double maximum_of(const Roster& roster, std::optional<std::size_t> column, const
   } else if (roster.lms == Lms::canvas) {
     if (!roster.points_possible.empty()) text = roster.points_possible[*column];
   } else {
-    text = between(title, roster.lms == Lms::blackboard ? "Pts: " : "MaxPoints:", " ");
+    text = support::between(title, roster.lms == Lms::blackboard ? "Pts: " : "MaxPoints:", " ");
     text = text.substr(0, text.find_first_of(">]"));
   }
-  const double maximum = parse_number(text).value_or(0);
+  const double maximum = support::parse_number(text).value_or(0);
   return maximum > 0 ? maximum : 100;
 }
 
@@ -144,8 +142,9 @@ std::string trimmed_gradebook(const Roster& roster, std::optional<std::size_t> c
   // Canvas sets the assignment's maximum from this row, so it gets back only what it gave.
   std::optional<double> points = 100;
   if (column)
-    points = roster.points_possible.empty() ? std::nullopt
-                                            : parse_number(roster.points_possible[*column]);
+    points = roster.points_possible.empty()
+                 ? std::nullopt
+                 : support::parse_number(roster.points_possible[*column]);
   if (roster.lms == Lms::canvas && points) {
     csv += fmt::format("    Points Possible{}{}\n", std::string(keys.size(), ','),
                        format_score(*points));
@@ -167,7 +166,7 @@ std::string grades_csv(Labs labs, std::span<const Row> rows) {
   header.insert(header.end(), {"total", "status"});
   std::string csv = csv_line(header);
   for (const Row& row : rows) {
-    Cells cells{one_line(row.student->id), one_line(row.student->name)};
+    Cells cells{report::one_line(row.student->id), report::one_line(row.student->name)};
     for (const LabMark& mark : row.labs) cells.push_back(mark.text());
     cells.insert(cells.end(), {row.total.text(), row.status()});
     csv += csv_line(cells);

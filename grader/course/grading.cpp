@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "course/progress.hpp"
-#include "course/spelling.hpp"
+#include "support/dates.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 
@@ -69,7 +69,7 @@ void grade_jobs(const GradeOne& grade, const Store& store, std::span<const Job> 
                                   .threads = 1});
     store.save(jobs[i], {.program = program_hash(),
                          .gpu_offered = gpu_offered,
-                         .graded_at = format_time(std::time(nullptr)),
+                         .graded_at = support::format_time(std::time(nullptr)),
                          .result = std::move(result)});
     progress.advance();
   });

@@ -5,7 +5,7 @@
 #include "course/jobs.hpp"
 #include "course/progress.hpp"
 #include "course/sample_course.hpp"
-#include "course/spelling.hpp"
+#include "support/sha256.hpp"
 #include "testing/shell.hpp"
 
 using namespace clinic::course;
@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(Batch, "grades from a GPU stand without one, unless the simula
 
 TEST_CASE_FIXTURE(Batch, "a record that is damaged, or is another program's, is graded again") {
   run();
-  const std::string name = "graded/01-first/" + sha256(first()) + ".json";
+  const std::string name = "graded/01-first/" + clinic::support::sha256(first()) + ".json";
   std::string stored = output(name);
   clinic::support::write_file(results() / name, stored.substr(0, 100));
   CHECK(grade({.seed = 7}) == 1);
@@ -68,8 +68,8 @@ TEST_CASE_FIXTURE(Batch, "the record for appeals leads to the graded bytes") {
   const std::string record = output("record.json");
   CHECK(has(record, "\"seed\": 7"));
   CHECK(has(record, program_hash()));
-  CHECK(has(record, "\"sha256\": \"" + sha256(first("slow"))));
-  CHECK(output("sources/" + sha256(first("slow")) + ".cu") == first("slow"));
+  CHECK(has(record, "\"sha256\": \"" + clinic::support::sha256(first("slow"))));
+  CHECK(output("sources/" + clinic::support::sha256(first("slow")) + ".cu") == first("slow"));
 }
 
 TEST_CASE_FIXTURE(Batch, "a student, a lab and a shard each pick their jobs") {
@@ -113,4 +113,9 @@ TEST_CASE_FIXTURE(Batch, "a results folder has one user, and replaces nothing of
 TEST_CASE("progress estimates what is left") {
   CHECK(progress_line(250, 1000, 10) == "graded 250 of 1,000; about 30 s left");
   CHECK(progress_line(10, 1000, 10) == "graded 10 of 1,000; about 17 min left");
+}
+
+TEST_CASE("the hash is the one that sha256sum prints") {
+  CHECK(clinic::support::sha256("abc") ==
+        "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }

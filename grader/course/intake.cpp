@@ -7,7 +7,8 @@
 
 #include "course/matching.hpp"
 #include "course/selection.hpp"
-#include "course/spelling.hpp"
+#include "report/columns.hpp"
+#include "support/dates.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -83,7 +84,7 @@ std::optional<std::string> lateness(const Upload& upload, const Enrolled* enroll
   const auto due = own.due ? own.due : policy.due;
   if (time && due) {
     if (*time <= *due) return std::nullopt;
-    return fmt::format("handed in at {}", format_time(*time));
+    return fmt::format("handed in at {}", support::format_time(*time));
   }
   if (upload.late || (enrolled != nullptr && enrolled->late)) return "the LMS marks it late";
   return std::nullopt;
@@ -123,14 +124,15 @@ void require_known_students(const Cohort& cohort, const Policy& policy) {
     throw support::UserError(
         fmt::format("the course file names the student \"{}\", who is in neither the roster nor "
                     "the download. Use a student_id of grades.csv, or remove the entry.",
-                    one_line(id)));
+                    report::one_line(id)));
   }
 }
 
 }  // namespace
 
 std::string label_of(const Student& student) {
-  return one_line(student.name.empty() ? student.id : student.id + " (" + student.name + ")");
+  return report::one_line(student.name.empty() ? student.id
+                                               : student.id + " (" + student.name + ")");
 }
 
 Cohort take_in(const Layout& layout, const Roster& roster, const Policy& policy,

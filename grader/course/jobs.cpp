@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <mutex>
 
-#include "course/spelling.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
+#include "support/text.hpp"
 
 namespace clinic::course {
 namespace {
@@ -42,11 +42,13 @@ std::vector<Job> jobs_named(const Cohort& cohort, const std::string& name) {
 }
 
 Shard Shard::parse(const std::string& text) {
-  const std::vector<std::string_view> parts = split(text, '/');
-  const auto is_number = [](std::string_view part) { return is_digits(part) && part.size() < 7; };
+  const std::vector<std::string_view> parts = support::split(text, '/');
+  const auto is_number = [](std::string_view part) {
+    return support::is_digits(part) && part.size() < 7;
+  };
   if (parts.size() == 2 && std::ranges::all_of(parts, is_number)) {
-    const Shard shard{static_cast<unsigned>(*parse_number(parts[0])),
-                      static_cast<unsigned>(*parse_number(parts[1]))};
+    const Shard shard{static_cast<unsigned>(*support::parse_number(parts[0])),
+                      static_cast<unsigned>(*support::parse_number(parts[1]))};
     if (shard.index < shard.count) return shard;
   }
   throw support::UserError(fmt::format("'{}' is not a shard. Of four, they are 0/4 to 3/4.", text));

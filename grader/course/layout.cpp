@@ -1,8 +1,7 @@
 #include "course/layout.hpp"
 
 #include <algorithm>
-
-#include "course/spelling.hpp"
+#include "support/text.hpp"
 
 namespace clinic::course {
 namespace {
@@ -62,8 +61,9 @@ bool holds_students(const Entries& entries, const std::string& wrapper) {
   int folders = 0;
   for (const auto& [name, files] : entries) {
     if (!is_folder(wrapper + name, files)) continue;
-    const std::string lower = lower_case(name);
-    const bool numbered = lower.size() > 3 && is_digits(lower.substr(0, 2)) && lower[2] == '-';
+    const std::string lower = support::lower_case(name);
+    const bool numbered =
+        lower.size() > 3 && support::is_digits(lower.substr(0, 2)) && lower[2] == '-';
     const bool for_lab = lower.starts_with("lab") && lower.find_first_of("s0123456789-_ ") == 3;
     if (numbered || for_lab) return false;
     ++folders;
@@ -98,7 +98,8 @@ std::optional<std::string> sole_folder(const Entries& entries, const std::string
 std::string wrapper_of(std::span<const File> files, bool zipped) {
   for (std::optional<std::string> wrapper = ""; wrapper;) {
     const Entries entries = by_entry(files, *wrapper);
-    const bool may_wrap = zipped || lower_case(*wrapper).find("submissions") != std::string::npos;
+    const bool may_wrap =
+        zipped || support::lower_case(*wrapper).find("submissions") != std::string::npos;
     if (lms_of(entries, *wrapper) != Lms::none || (may_wrap && holds_students(entries, *wrapper)))
       return *wrapper;
     wrapper = sole_folder(entries, *wrapper);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "course/spelling.hpp"
+#include "report/columns.hpp"
 #include "support/text.hpp"
 
 namespace clinic::course {
@@ -13,7 +13,7 @@ namespace {
 using support::counted;
 
 std::string line(std::string_view word, std::string_view text) {
-  return fmt::format("  {:<17}{}\n", word, one_line(text));
+  return fmt::format("  {:<17}{}\n", word, report::one_line(text));
 }
 
 std::string student_lines(const Student& student, Labs labs) {

@@ -5,7 +5,7 @@
 
 #include <regex>
 
-#include "course/spelling.hpp"
+#include "support/dates.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -68,7 +68,7 @@ std::optional<Upload> brightspace_upload(const std::string& entry) {
   return Upload{.entry = entry,
                 .name = parts[5],
                 .owners = {{.id = parts[1], .name = parts[3], .login = parts[2]}},
-                .time = parse_time(std::regex_replace(parts[4].str(), clock, "$1:$2 $3"))};
+                .time = support::parse_time(std::regex_replace(parts[4].str(), clock, "$1:$2 $3"))};
 }
 
 std::optional<Upload> blackboard_upload(const std::string& entry) {
@@ -78,7 +78,7 @@ std::optional<Upload> blackboard_upload(const std::string& entry) {
   return Upload{.entry = entry,
                 .name = parts[3],
                 .owners = {{.id = parts[1]}},
-                .time = parse_time(parts[2].str())};
+                .time = support::parse_time(parts[2].str())};
 }
 
 std::vector<Upload> blackboard_attempt(Upload receipt, std::string_view text,
@@ -118,7 +118,7 @@ std::vector<Upload> gradescope_uploads(const std::string& index) {
     for (const auto& submission : YAML::Load(index)) {
       const YAML::Node facts = submission.second;
       Upload upload{.entry = text(submission.first),
-                    .time = parse_time(text(facts[":created_at"]))};
+                    .time = support::parse_time(text(facts[":created_at"]))};
       for (const YAML::Node& person : facts[":submitters"]) {
         const std::string sid = text(person[":sid"]);
         const std::string email = text(person[":email"]);

@@ -1,8 +1,7 @@
 #include "course/lms_names.hpp"
 
 #include <doctest/doctest.h>
-
-#include "course/spelling.hpp"
+#include "support/dates.hpp"
 
 using namespace clinic::course;
 
@@ -44,12 +43,12 @@ TEST_CASE("Moodle's names") {
 TEST_CASE("Brightspace's names") {
   const auto upload = brightspace_upload("61207-33410 - Ada Sample-Two - Mar 4, 2031 907 PM");
   REQUIRE(told(upload) == "61207|Ada Sample-Two|");
-  CHECK(upload->time == parse_time("2031-03-04 21:07"));
+  CHECK(upload->time == clinic::support::parse_time("2031-03-04 21:07"));
   const auto flat =
       brightspace_upload("61207-33410 - as2031 - Ada Sample - Mar 4, 2031 1207 AM - a - b.cu");
   REQUIRE(told(flat) == "61207|Ada Sample|a - b.cu");
   CHECK(flat->owners[0].login == "as2031");
-  CHECK(flat->time == parse_time("2031-03-04 00:07"));
+  CHECK(flat->time == clinic::support::parse_time("2031-03-04 00:07"));
 }
 
 TEST_CASE("Blackboard's receipt names the owner and the files, but not a classmate's") {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "course/spelling.hpp"
+#include <cmath>
 
 namespace clinic::course {
 namespace {
@@ -141,5 +141,7 @@ std::vector<Row> mark(const Cohort& cohort, const Records& records, const Policy
   }
   return rows;
 }
+
+std::string format_score(double score) { return fmt::format("{}", std::round(score * 100) / 100); }
 
 }  // namespace clinic::course

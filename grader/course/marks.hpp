@@ -51,4 +51,7 @@ void apply_check_weights(Records& records, const Policy& policy);
 
 std::vector<Row> mark(const Cohort& cohort, const Records& records, const Policy& policy);
 
+// To two decimals at most, which is all that gradebooks keep: "85", "8.5", "66.67".
+std::string format_score(double score);
+
 }  // namespace clinic::course

@@ -55,3 +55,8 @@ students:
   CHECK(moved[1] == "1 (a)  02-second  70 -> 45");
   CHECK(course.run().moved.empty());
 }
+
+TEST_CASE("a score has two decimals at most") {
+  CHECK(format_score(100) == "100");
+  CHECK(format_score(200.0 / 3) == "66.67");
+}

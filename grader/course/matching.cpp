@@ -1,8 +1,7 @@
 #include "course/matching.hpp"
 
 #include <set>
-
-#include "course/spelling.hpp"
+#include "support/text.hpp"
 
 namespace clinic::course {
 namespace {
@@ -41,11 +40,11 @@ struct Indexes {
     for (std::size_t place = 0; place < roster.students.size(); ++place) {
       const Enrolled& student = roster.students[place];
       decided.add(policy.of(student.id).handed_in_as, place);
-      ids.add(lower_case(student.id), place);
-      for (const std::string& id : student.other_ids) other_ids.add(lower_case(id), place);
-      names.add(squeezed(student.name), place);
-      names.add(squeezed(turned_round(student.name)), place);
-      groups.add(squeezed(student.group), place);
+      ids.add(support::lower_case(student.id), place);
+      for (const std::string& id : student.other_ids) other_ids.add(support::lower_case(id), place);
+      names.add(letters_and_digits(student.name), place);
+      names.add(letters_and_digits(turned_round(student.name)), place);
+      groups.add(letters_and_digits(student.group), place);
     }
   }
 };
@@ -60,7 +59,7 @@ std::map<std::string, Places> match_people(std::span<const Person> people, Lms d
       download == Lms::canvas || download == Lms::moodle || download == Lms::brightspace;
   const bool same_numbers = numbered && download == roster.lms && download != Lms::brightspace;
   const auto name_key = [&](const Person& person) {
-    return squeezed(download == Lms::none ? person.id : person.name);
+    return letters_and_digits(download == Lms::none ? person.id : person.name);
   };
   std::map<std::string, std::set<std::string>> namesakes;
   for (const Person& person : people) namesakes[name_key(person)].insert(person.id);
@@ -72,13 +71,15 @@ std::map<std::string, Places> match_people(std::span<const Person> people, Lms d
     const Places named = same_numbers || namesakes[name_key(person)].size() > 1
                              ? Places()
                              : by.names.only(name_key(person));
-    Places with_id = by.ids.only(lower_case(person.id));
-    if (with_id.empty() && !same_numbers) with_id = by.other_ids.only(lower_case(person.id));
+    Places with_id = by.ids.only(support::lower_case(person.id));
+    if (with_id.empty() && !same_numbers)
+      with_id = by.other_ids.only(support::lower_case(person.id));
     if (numbered && !named.empty() && named != with_id) with_id.clear();
     Places& match = matches[person.id];
     for (const Places& found :
-         {by.decided.all(person.id), by.groups.all(squeezed(person.name)), with_id,
-          by.ids.only(lower_case(person.login)), by.other_ids.only(lower_case(person.login))}) {
+         {by.decided.all(person.id), by.groups.all(letters_and_digits(person.name)), with_id,
+          by.ids.only(support::lower_case(person.login)),
+          by.other_ids.only(support::lower_case(person.login))}) {
       if (match.empty()) match = found;
     }
     taken.insert(match.begin(), match.end());

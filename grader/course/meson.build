@@ -36,7 +36,6 @@ module = {
     'roster.cpp',
     'selection.cpp',
     'slurm.cpp',
-    'spelling.cpp',
     'statistics.cpp',
     'store.cpp',
     'unpack.cpp',
@@ -55,7 +54,6 @@ module = {
     'recognise_test.cpp',
     'roster_test.cpp',
     'sample_course.cpp',
-    'spelling_test.cpp',
     'unpack_test.cpp',
   ],
 }

@@ -6,7 +6,8 @@
 #include <functional>
 #include <set>
 
-#include "course/spelling.hpp"
+#include "report/columns.hpp"
+#include "support/dates.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -49,7 +50,7 @@ void read_settings(const Node& map, const Settings& settings) {
 }
 
 double number_of(const Node& node, double highest) {
-  const auto number = parse_number(text_of(node));
+  const auto number = support::parse_number(text_of(node));
   if (!number || *number < 0 || *number > highest) {
     refuse(node, fmt::format("\"{}\" is not a number from 0 to {}.", node.Scalar(), highest));
   }
@@ -63,7 +64,7 @@ bool flag_of(const Node& node) {
 }
 
 std::time_t time_of(const Node& node) {
-  const auto time = parse_time(text_of(node));
+  const auto time = support::parse_time(text_of(node));
   if (!time) {
     refuse(node, fmt::format("\"{}\" is not a time like 2031-03-04 23:59.", node.Scalar()));
   }
@@ -166,7 +167,7 @@ Policy parse_policy(const std::string& yaml, std::string_view file) {
     return policy_of(YAML::Load(yaml));
   } catch (const YAML::Exception& error) {
     throw support::UserError(
-        fmt::format("line {} of {}: {}", error.mark.line + 1, file, one_line(error.msg)));
+        fmt::format("line {} of {}: {}", error.mark.line + 1, file, report::one_line(error.msg)));
   }
 }
 

@@ -4,12 +4,10 @@
 #include <array>
 
 #include "compile/source.hpp"
-#include "course/spelling.hpp"
+#include "support/text.hpp"
 
 namespace clinic::course {
 namespace {
-
-using compile::contains;
 
 // `__global__` stands before it in one declaration, and no semicolon comes before the body.
 bool defines(const compile::SourceText& source, std::string_view kernel) {
@@ -31,7 +29,7 @@ bool defines(const compile::SourceText& source, std::string_view kernel) {
 Recognition recognise(std::string_view bytes, Labs labs) {
   // UTF-16 is matched to its lab, so that the compiler can tell the student how to save it.
   std::string narrowed;
-  if (contains(bytes, std::string_view("\0", 1))) {
+  if (support::contains(bytes, std::string_view("\0", 1))) {
     const bool marked = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
     if (!marked) return {};
     narrowed = bytes;
@@ -39,8 +37,9 @@ Recognition recognise(std::string_view bytes, Labs labs) {
     bytes = narrowed;
   }
   std::vector<const lab::Lab*> named;
-  std::ranges::copy_if(labs, std::back_inserter(named),
-                       [&](const lab::Lab* lab) { return contains(bytes, lab->kernel.name); });
+  std::ranges::copy_if(labs, std::back_inserter(named), [&](const lab::Lab* lab) {
+    return support::contains(bytes, lab->kernel.name);
+  });
   if (named.empty()) return {};
 
   const compile::SourceText source(bytes);
@@ -52,7 +51,8 @@ Recognition recognise(std::string_view bytes, Labs labs) {
   }
   if (!defined.labs.empty()) return defined;
   // Prose can name a kernel too.
-  if (!contains(bytes, "__global") && !contains(bytes, "Idx") && !contains(source.code(), "{")) {
+  if (!support::contains(bytes, "__global") && !support::contains(bytes, "Idx") &&
+      !support::contains(source.code(), "{")) {
     return {};
   }
   return used.labs.empty() ? Recognition{named} : used;
@@ -62,12 +62,12 @@ bool is_document(std::string_view path) {
   constexpr std::array kEndings{".md",    ".html", ".htm",  ".rtf",  ".pdf",   ".tex",
                                 ".ipynb", ".log",  ".json", ".ptx",  ".patch", ".diff",
                                 ".py",    ".sh",   ".bak",  ".orig", "~",      "#"};
-  const std::string lower = lower_case(path);
+  const std::string lower = support::lower_case(path);
   return std::ranges::any_of(kEndings, [&](const char* end) { return lower.ends_with(end); });
 }
 
 bool is_lab_material(std::string_view path, Labs labs) {
-  const std::vector<std::string_view> parts = split(path, '/');
+  const std::vector<std::string_view> parts = support::split(path, '/');
   for (std::size_t i = 1; i + 1 < parts.size(); ++i) {
     if (std::ranges::find(labs, parts[i], &lab::Lab::id) == labs.end()) continue;
     const std::string_view below = parts[i + 1];

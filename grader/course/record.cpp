@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "course/spelling.hpp"
 #include "support/files.hpp"
+#include "support/sha256.hpp"
 
 // Only the program that wrote a record reads it, so enumerations may go by their numbers.
 template <class T>
@@ -43,7 +43,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, program, gpu_offered, graded_at, resu
 std::string_view program_version() { return CLINIC_VERSION; }
 
 const std::string& program_hash() {
-  static const std::string hash = sha256(support::read_file("/proc/self/exe"));
+  static const std::string hash = support::sha256(support::read_file("/proc/self/exe"));
   return hash;
 }
 

@@ -6,15 +6,14 @@
 #include <map>
 #include <span>
 
-#include "compile/source.hpp"
-#include "course/spelling.hpp"
+#include "report/columns.hpp"
+#include "support/dates.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace clinic::course {
 namespace {
 
-using compile::contains;
 using support::UserError;
 
 // Room for a title and notes above the header.
@@ -39,7 +38,7 @@ Lms lms_of(const Roster& roster, std::span<const CsvRow> below, Lms download) {
   if (has("id") && has("section") && (has("student") || has("lastname"))) return Lms::canvas;
   if (has("endoflineindicator")) return Lms::brightspace;
   if (has("identifier") && has("grade")) return Lms::moodle;
-  const auto scored = [](const std::string& title) { return contains(title, "] |"); };
+  const auto scored = [](const std::string& title) { return support::contains(title, "] |"); };
   if (has("username") &&
       (download == Lms::blackboard || std::ranges::any_of(roster.header, scored))) {
     return Lms::blackboard;
@@ -92,8 +91,8 @@ Enrolled enrolled_in(const Roster& roster, std::span<const std::size_t> ids, con
   }
   if (roster.lms == Lms::moodle) {
     const std::string status = cell_under(roster, cells, {"status"});
-    student.late = contains(status, " late");
-    student.time = parse_time(cell_under(roster, cells, {"lastmodifiedsubmission"}));
+    student.late = support::contains(status, " late");
+    student.time = support::parse_time(cell_under(roster, cells, {"lastmodifiedsubmission"}));
     student.group = cell_under(roster, cells, {"group"});
   }
   return student;
@@ -114,7 +113,7 @@ void add_students(Roster& roster, std::span<const CsvRow> rows, std::string_view
     cells.resize(roster.header.size());
     if (cells == roster.header) continue;  // Two sections' lists, joined.
     if (roster.lms == Lms::canvas && support::trim(cells[ids.front()]).empty()) {
-      const std::string label = squeezed(name_in(roster, cells));
+      const std::string label = letters_and_digits(name_in(roster, cells));
       if (label == "pointspossible") roster.points_possible = cells;
       if (label == "pointspossible" || label.empty()) continue;
     }
@@ -122,17 +121,18 @@ void add_students(Roster& roster, std::span<const CsvRow> rows, std::string_view
     if (student.id.empty()) {
       throw UserError(
           fmt::format("line {} of {} has nothing under \"{}\". Fill it in or remove it.", line,
-                      file, one_line(roster.header[ids.front()])));
+                      file, report::one_line(roster.header[ids.front()])));
     }
-    if (parse_number(student.id) && student.id.find_first_of(".,+") != std::string::npos) {
+    if (support::parse_number(student.id) && student.id.find_first_of(".,+") != std::string::npos) {
       throw UserError(
           fmt::format("line {} of {} has the id {}, which a spreadsheet has taken for a number. "
                       "Export it again, or format that column as text.",
                       line, file, student.id));
     }
-    if (const auto [first, is_new] = lines.emplace(lower_case(student.id), line); !is_new) {
+    if (const auto [first, is_new] = lines.emplace(support::lower_case(student.id), line);
+        !is_new) {
       throw UserError(fmt::format("lines {} and {} of {} both have the id \"{}\". Remove one.",
-                                  first->second, line, file, one_line(student.id)));
+                                  first->second, line, file, report::one_line(student.id)));
     }
     roster.students.push_back(std::move(student));
   }
@@ -145,7 +145,7 @@ void add_students(Roster& roster, std::span<const CsvRow> rows, std::string_view
 
 std::optional<std::size_t> Roster::column(std::initializer_list<std::string_view> titles) const {
   for (const std::string_view title : titles) {
-    const auto found = std::ranges::find(header, squeezed(title), squeezed);
+    const auto found = std::ranges::find(header, letters_and_digits(title), letters_and_digits);
     if (found != header.end()) return found - header.begin();
   }
   return std::nullopt;
@@ -172,14 +172,20 @@ Roster parse_roster(std::string_view bytes, std::string_view file, Lms download)
     }
   }
   const std::string_view first = top.substr(0, top.find_first_of("\r\n"));
-  if (contains(top, "\t")) {
+  if (support::contains(top, "\t")) {
     throw UserError(
         fmt::format("{} is separated by tabs. Save it with commas or semicolons.", file));
   }
   throw UserError(fmt::format(
       "{} has no column of ids: it starts \"{}\". Give the gradebook as downloaded, or head a "
       "column student_id.",
-      file, one_line(first.substr(0, 80))));
+      file, report::one_line(first.substr(0, 80))));
+}
+
+std::string letters_and_digits(std::string_view text) {
+  std::string kept = support::lower_case(text);
+  std::erase_if(kept, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });
+  return kept;
 }
 
 }  // namespace clinic::course

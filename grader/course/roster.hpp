@@ -39,4 +39,7 @@ struct Roster {
 // `support::UserError`, which names `file`.
 Roster parse_roster(std::string_view bytes, std::string_view file, Lms download);
 
+// Only the letters and digits, in lower case: "Quill, Ada" is "quillada".
+std::string letters_and_digits(std::string_view text);
+
 }  // namespace clinic::course

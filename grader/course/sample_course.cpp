@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "compile/source.hpp"
 #include "course/grading.hpp"
 #include "course/intake.hpp"
 #include "course/jobs.hpp"
 #include "course/listing.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace clinic::course {
 namespace fs = std::filesystem;
@@ -28,7 +28,7 @@ std::string second(std::string_view body) {
 
 grade::Result sample_grade(const grade::Request& request) {
   using Status = grade::CheckResult::Status;
-  const auto says = [&](const char* word) { return compile::contains(request.source.bytes, word); };
+  const auto says = [&](const char* word) { return support::contains(request.source.bytes, word); };
   grade::Result result{.lab = request.lab->id, .file = request.source.name, .seed = request.seed};
   if (says("lost")) {
     result.problem = "the GPU was lost";

@@ -7,7 +7,6 @@
 #include <tuple>
 
 #include "compile/source.hpp"
-#include "course/spelling.hpp"
 #include "support/text.hpp"
 
 namespace clinic::course {
@@ -35,14 +34,14 @@ std::set<std::string> workbook_roots(const Layout::Placed& placed, Labs labs) {
 bool is_workbooks_own(std::string_view path, const File& file) {
   constexpr std::array<std::string_view, 5> kFolders{"grader", "solutions", "handouts", "docs",
                                                      "tools"};
-  const std::vector<std::string_view> parts = split(path, '/');
+  const std::vector<std::string_view> parts = support::split(path, '/');
   const std::string_view name = parts.back();
   if (name == "starter.cu" || name == "lab.cpp" || name == "README.md") return true;
   if (parts.size() > 1 &&
       (std::ranges::count(kFolders, parts[0]) > 0 || path.starts_with("build"))) {
     return true;
   }
-  const bool may_be_work = file.text || lower_case(name).ends_with(".cu") ||
+  const bool may_be_work = file.text || support::lower_case(name).ends_with(".cu") ||
                            (parts[0] != "labs" && parts.size() > 1) || name.ends_with(".pdf");
   return file.status == Entry::Status::file && !may_be_work;
 }
@@ -91,7 +90,7 @@ Candidates sift(std::span<const Layout::Placed* const> uploads,
       for (const std::string& root : roots) {
         if (path.starts_with(root)) in_workbook = std::string_view(path).substr(root.size());
       }
-      const bool climbs = file->status == Entry::Status::refused && compile::contains(path, "..");
+      const bool climbs = file->status == Entry::Status::refused && support::contains(path, "..");
       if (file->status == Entry::Status::clutter ||
           (in_workbook && !climbs && is_workbooks_own(*in_workbook, *file))) {
         ++student.set_aside;

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "course/spelling.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
@@ -50,8 +49,9 @@ std::string sbatch(const fs::path& script, Words options) {
     throw support::UserError("there is no sbatch here. Run this on the cluster's login node.");
   }
   // "id" or "id;cluster", after anything that the site prints.
-  const std::string_view id = split(split(support::trim(reply.out), '\n').back(), ';').front();
-  if (reply.status != 0 || !is_digits(id)) {
+  const std::string_view id =
+      support::split(support::split(support::trim(reply.out), '\n').back(), ';').front();
+  if (reply.status != 0 || !support::is_digits(id)) {
     throw support::UserError(fmt::format(
         "sbatch refused {}. Give what the site asks for, as in --sbatch=--partition=gpu.",
         support::display_path(script)));

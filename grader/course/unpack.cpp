@@ -7,9 +7,9 @@
 #include <array>
 
 #include "course/archive.hpp"
-#include "course/spelling.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace clinic::course {
 namespace fs = std::filesystem;
@@ -25,7 +25,7 @@ struct Allowance {
 };
 
 bool is_clutter(std::string_view path) {
-  return std::ranges::any_of(split(path, '/'), [](std::string_view part) {
+  return std::ranges::any_of(support::split(path, '/'), [](std::string_view part) {
     return part.starts_with('.') || part == "__MACOSX" || part == "Thumbs.db" ||
            part == "desktop.ini";
   });
@@ -40,7 +40,8 @@ std::string tidied(std::string name) {
 
 bool climbs_out(std::string_view name) {
   const bool has_drive = name.size() > 2 && name.substr(1, 2) == ":/";
-  return name.starts_with('/') || has_drive || std::ranges::count(split(name, '/'), "..") > 0;
+  return name.starts_with('/') || has_drive ||
+         std::ranges::count(support::split(name, '/'), "..") > 0;
 }
 
 std::string megabytes(std::uint64_t bytes) { return fmt::format("{} MB", bytes >> 20); }
@@ -176,7 +177,7 @@ void unpack(const fs::path& download, const fs::path& results, const VisitEntry&
 bool is_archive(std::string_view name) {
   constexpr std::array kEndings{".zip", ".tar", ".tgz", ".gz", ".bz2",
                                 ".xz",  ".zst", ".7z",  ".rar"};
-  const std::string lower = lower_case(name);
+  const std::string lower = support::lower_case(name);
   return std::ranges::any_of(kEndings, [&](const char* end) { return lower.ends_with(end); });
 }
 

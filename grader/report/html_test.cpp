@@ -4,11 +4,11 @@
 
 #include <vector>
 
-#include "compile/source.hpp"
+#include "support/text.hpp"
 
 using namespace clinic::report;
 using clinic::check::Finding;
-using clinic::compile::contains;
+using clinic::support::contains;
 
 TEST_CASE("any bytes stay text in HTML") {
   CHECK(escape_html("<a href=\"x\">&'") == "&lt;a href=&quot;x&quot;&gt;&amp;&#39;");

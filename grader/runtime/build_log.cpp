@@ -7,7 +7,6 @@
 #include <cctype>
 
 #include "compile/diagnostics.hpp"
-#include "compile/source.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -28,7 +27,7 @@ Finding quoting(std::string title, std::string_view log) {
 Finding finding_for(const compile::Diagnostic& error, const UsersFiles& users_files) {
   Finding finding{Kind::compile_error, error.message};
   for (const std::string& detail : error.details) finding.explanation += detail + '\n';
-  if (compile::contains(error.message, "No such file")) {
+  if (support::contains(error.message, "No such file")) {
     finding.explanation += "Name the folder that holds it with -I FOLDER.";
   }
   finding.explanation = support::trim(finding.explanation);
@@ -60,8 +59,8 @@ std::set<std::string> undefined_symbols(std::string_view log) {
   for (const std::string_view line : support::split_lines(log)) {
     // GNU ld, gold, and then lld and mold.
     constexpr std::string_view kUndefined = "undefined symbol: ";
-    symbols.emplace(compile::between(line, "undefined reference to `", "'"));
-    symbols.emplace(compile::between(line, "undefined reference to '", "'"));
+    symbols.emplace(support::between(line, "undefined reference to `", "'"));
+    symbols.emplace(support::between(line, "undefined reference to '", "'"));
     if (const std::size_t at = line.find(kUndefined); at != std::string_view::npos) {
       symbols.emplace(line.substr(at + kUndefined.size()));
     }

@@ -4,6 +4,7 @@ module = {
     'channel.cpp',
     'child.cpp',
     'confinement.cpp',
+    'dates.cpp',
     'files.cpp',
     'parallel.cpp',
     'process.cpp',
@@ -13,6 +14,7 @@ module = {
   'tests': [
     'child_test.cpp',
     'confinement_test.cpp',
+    'dates_test.cpp',
     'files_test.cpp',
     'parallel_test.cpp',
     'process_test.cpp',

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <cctype>
-#include <clocale>
+#include <charconv>
+#include <cmath>
 #include <cwchar>
 #include <numeric>
+
+#include "support/utf8_locale.hpp"
 
 namespace clinic::support {
 namespace {
@@ -33,8 +36,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string printable(std::string_view text) {
-  static const auto utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const auto before = ::uselocale(utf8);
+  const Utf8Locale locale;
   std::string safe;
   while (!text.empty()) {
     wchar_t c = 0;
@@ -48,7 +50,6 @@ std::string printable(std::string_view text) {
     }
     text.remove_prefix(valid ? length : 1);
   }
-  ::uselocale(before);
   return safe;
 }
 
@@ -79,6 +80,43 @@ std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(kSpace);
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find(separator);
+    parts.push_back(text.substr(0, end));
+  }
+  return parts;
+}
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  std::string plain(trim(text));
+  std::ranges::replace(plain, ',', '.');
+  double number = 0;
+  const char* end = plain.data() + plain.size();
+  const auto [stop, error] = std::from_chars(plain.data(), end, number);
+  if (error != std::errc() || stop != end || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::string_view between(std::string_view text, std::string_view open, std::string_view close) {
+  const std::size_t start = text.find(open);
+  if (start == std::string_view::npos) return {};
+  text.remove_prefix(start + open.size());
+  const std::size_t end = text.find(close);
+  return end == std::string_view::npos ? std::string_view() : text.substr(0, end);
 }
 
 std::string with_commas(std::uint64_t number) {

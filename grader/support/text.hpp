@@ -21,6 +21,24 @@ std::vector<std::string_view> split_lines(std::string_view text);
 
 std::string_view trim(std::string_view text);
 
+// Every part, empty ones too, so there is always at least one.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+bool is_digits(std::string_view text);
+
+// A finite number, with a decimal point or a decimal comma.
+std::optional<double> parse_number(std::string_view text);
+
+// Only ASCII letters change.
+std::string lower_case(std::string_view text);
+
+// What stands between the first `open` and the next `close`; empty if either is missing.
+std::string_view between(std::string_view text, std::string_view open, std::string_view close);
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
 // "1,048,576"
 std::string with_commas(std::uint64_t number);
 

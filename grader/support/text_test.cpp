@@ -33,3 +33,9 @@ TEST_CASE("a slip gets a suggestion and nonsense gets none") {
   CHECK(nearest("atmoics", choices).value_or("") == "atomics");
   CHECK_FALSE(nearest("zebra", choices).has_value());
 }
+
+TEST_CASE("a number may have a decimal comma, and nothing after it") {
+  CHECK(parse_number(" 8,5") == 8.5);
+  CHECK(!parse_number("nan"));
+  CHECK(!parse_number("10 points"));
+}

@@ -6,7 +6,6 @@
 #include <charconv>
 
 #include "compile/job.hpp"
-#include "compile/source.hpp"
 #include "device/gpu/image.hpp"
 #include "device/gpu/staging.hpp"
 #include "support/text.hpp"
@@ -16,7 +15,7 @@ namespace {
 
 using check::Finding;
 using check::Kind;
-using compile::between;
+using support::between;
 using support::with_commas;
 
 Outcome stopped_by(Finding finding) {

@@ -1,8 +1,8 @@
-#include "course/spelling.hpp"
+#include "support/dates.hpp"
 
 #include <doctest/doctest.h>
 
-using namespace clinic::course;
+using namespace clinic::support;
 
 TEST_CASE("each system's way to write a time gives the same one") {
   const auto local = parse_time("2031-03-04 21:07");
@@ -15,16 +15,4 @@ TEST_CASE("each system's way to write a time gives the same one") {
   CHECK(parse_time("1970-01-01T03:00+02:00") == 3600);
   CHECK(!parse_time("03/04/2031 21:07"));
   CHECK(!parse_time("2031-03-04 21:07 or so"));
-}
-
-TEST_CASE("numbers") {
-  CHECK(parse_number(" 8,5") == 8.5);
-  CHECK(!parse_number("nan"));
-  CHECK(!parse_number("10 points"));
-  CHECK(format_score(100) == "100");
-  CHECK(format_score(200.0 / 3) == "66.67");
-}
-
-TEST_CASE("the hash is the one that sha256sum prints") {
-  CHECK(sha256("abc") == "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
