@@ -19,20 +19,30 @@ compile::Build build_trial(compile::Compiler& compiler, compile::Form form, int 
   return build;
 }
 
-// Empty if the first GPU runs a kernel.
-std::string try_gpu(compile::Compiler& compiler, device::Gpus& gpus) {
-  if (!obstacle(gpus.survey(), compiler.toolchain().cuda_version).empty()) {
-    return "the driver is at fault, as above.";
+// Opens a GPU and runs a kernel on it, as a grade would.
+void try_gpus(compile::Compiler& compiler, device::Gpus& gpus, Machine& machine) {
+  if (!obstacle(machine.survey, machine.toolchain.cuda_version).empty()) {
+    machine.gpu_problem = "The driver is at fault, as above.";
+    return;
   }
-  const compile::Build build =
-      build_trial(compiler, compile::Form::optimised_cubin, gpus.survey().gpus.front().arch);
-  if (build.status != compile::Build::Status::built) return build.problem;
-  const device::LoadedGpuKernel loaded = gpus.load(build.image, build.kernel_name);
-  if (!loaded.kernel) return loaded.problem;
-  const device::Outcome outcome = loaded.kernel->run({}, {});
-  if (outcome.status == device::Outcome::Status::finished) return {};
-  return "an empty kernel did not finish. See what else uses it, with nvidia-smi. " +
-         outcome.problem;
+  const auto build_for = [&](int arch) {
+    return build_trial(compiler, compile::Form::optimised_cubin, arch);
+  };
+  const compile::Build build = build_for(machine.survey.gpus.front().arch);
+  machine.gpu_problem = build.problem;
+  if (build.status != compile::Build::Status::built) return;
+  const auto [kernel, problem] =
+      gpus.load(build.image, build.kernel_name, [&](int arch) { return build_for(arch).image; });
+  machine.gpu_problem = problem;
+  if (!kernel) return;
+  const device::Outcome outcome = kernel->run({}, {});
+  machine.gpu_problem = outcome.problem;
+  if (outcome.status != device::Outcome::Status::finished &&
+      outcome.status != device::Outcome::Status::unjudged) {
+    machine.gpu_problem =
+        "An empty kernel did not finish. Run nvidia-smi to see what else uses the GPU.";
+  }
+  machine.gpu_troubles = gpus.troubles();
 }
 
 Machine examine() {
@@ -43,7 +53,7 @@ Machine examine() {
       .build_problem =
           build_trial(compiler, compile::Form::debug_ptx, compile::kSimulatedArch).problem,
       .survey = gpus.survey()};
-  if (!machine.survey.gpus.empty()) machine.gpu_problem = try_gpu(compiler, gpus);
+  if (!machine.survey.gpus.empty()) try_gpus(compiler, gpus, machine);
   return machine;
 }
 
@@ -68,9 +78,14 @@ class Doctor : public Command {
       fmt::print("\nNothing can be graded until the compiler works.\n");
       return Exit::usage;
     }
-    const bool has_gpu = !machine.survey.gpus.empty() && machine.gpu_problem.empty();
-    fmt::print("\nReady. Labs are graded on {}.\n",
-               has_gpu ? "the GPU and the simulator" : "the simulator, which needs no GPU");
+    if (!machine.gpu_problem.empty()) {
+      fmt::print(
+          "\nThe GPU cannot be used. Until it can, labs are graded on the simulator alone.\n");
+    } else {
+      fmt::print("\nReady. Labs are graded on {}.\n", machine.survey.gpus.empty()
+                                                          ? "the simulator, which needs no GPU"
+                                                          : "the GPU and the simulator");
+    }
     return Exit::pass;
   }
 };

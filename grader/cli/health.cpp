@@ -55,9 +55,16 @@ Health gpu_health(const Machine& machine) {
   for (const device::GpuInfo& gpu : machine.survey.gpus) {
     names.push_back(fmt::format("{} (sm_{})", gpu.name, gpu.arch));
   }
-  if (machine.gpu_problem.empty()) return {"GPU", Level::ok, support::listed(names)};
-  return {"GPU", Level::limited,
-          fmt::format("{} cannot be used: {}", support::listed(names), machine.gpu_problem)};
+  std::string text = support::listed(names);
+  if (!machine.gpu_problem.empty())
+    return {"GPU", Level::limited, text + '\n' + machine.gpu_problem};
+  Level level = Level::ok;
+  for (std::size_t i = 0; i < machine.gpu_troubles.size(); ++i) {
+    if (machine.gpu_troubles[i].empty()) continue;
+    text += fmt::format("\nGPU {} is {}, so another does its work.", i, machine.gpu_troubles[i]);
+    level = Level::limited;
+  }
+  return {"GPU", level, text};
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ struct Machine {
   compile::Toolchain toolchain;
   std::string build_problem;  // of a trial kernel
   device::GpuSurvey survey;
-  std::string gpu_problem;  // of building that kernel for the first GPU, and running it there
+  std::string gpu_problem;                // why no GPU of the survey ran that kernel
+  std::vector<std::string> gpu_troubles;  // as `Gpus::troubles` gives them
 };
 
 struct Health {

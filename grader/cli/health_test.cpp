@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "device/gpu/mock_gpus.hpp"
+#include "testing/shell.hpp"
+
 using namespace clinic::cli;
 using Level = Health::Level;
 
@@ -45,12 +48,27 @@ TEST_CASE("each fault is laid at its own part, and only the compiler's stops gra
     machine.toolchain.confined = false;
     CHECK(complaint_of(machine, Level::limited).starts_with("confinement: This Linux has no"));
   }
-  SUBCASE("a GPU that is taken") {
-    machine.gpu_problem = "it is busy.";
-    CHECK(complaint_of(machine, Level::limited) == "GPU: H100 (sm_90) cannot be used: it is busy.");
-  }
   SUBCASE("a compiler that loads but cannot build") {
     machine.build_problem = "no builtins";
     CHECK(complaint_of(machine, Level::broken).starts_with("compiler: NVRTC 13.0"));
   }
+}
+
+TEST_CASE("doctor opens a GPU, and says what grading will do without it") {
+  using clinic::testing::has;
+  const auto doctor = [](const char* switches) {
+    const auto ran = clinic::testing::run_shell(std::string(switches) + " ./clinic doctor",
+                                                clinic::testing::build_root());
+    CHECK(ran.status == 0);
+    return ran.out;
+  };
+  const clinic::device::gpu::MockGpus mock("ab");
+  CHECK(has(doctor(""), "Ready. Labs are graded on the GPU and the simulator."));
+  std::string text = doctor("MOCK_FULL=0");
+  CHECK(has(text, "GPU 0 is out of memory, so another does its work."));
+  CHECK(has(text, "Ready. Labs are graded on the GPU and the simulator."));
+  text = doctor("MOCK_GPUS=a MOCK_NEARLY_FULL=0");
+  CHECK(has(text, "The GPU is out of memory. Run nvidia-smi"));
+  CHECK(has(text, "labs are graded on the simulator alone"));
+  CHECK_FALSE(has(text, "Ready"));
 }

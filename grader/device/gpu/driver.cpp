@@ -92,4 +92,19 @@ GpuSurvey survey_gpus() {
   return survey;
 }
 
+std::string trouble_opening(int index, const DriverError& error) {
+  if (error.code == CUDA_ERROR_OUT_OF_MEMORY) return kOutOfMemory;
+  const Driver driver;
+  CUdevice device = 0;
+  int mode = CU_COMPUTEMODE_DEFAULT;
+  if (driver.cuDeviceGet.attempt(&device, index) == CUDA_SUCCESS) {
+    (void)driver.cuDeviceGetAttribute.attempt(&mode, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, device);
+  }
+  if (mode == CU_COMPUTEMODE_PROHIBITED) return "in a compute mode that prohibits its use";
+  if (error.code != CUDA_ERROR_DEVICE_UNAVAILABLE) {
+    return fmt::format("unable to start ({})", error.what());
+  }
+  return mode == CU_COMPUTEMODE_DEFAULT ? "busy" : "in exclusive mode and held by another program";
+}
+
 }  // namespace clinic::device::gpu

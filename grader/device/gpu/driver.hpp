@@ -84,4 +84,9 @@ struct Driver {
 // Starts the driver, if there is one.
 GpuSurvey survey_gpus();
 
+inline constexpr const char* kOutOfMemory = "out of memory";
+
+// Why the GPU at `index` gave this error as it was opened. It completes "The GPU is ...".
+std::string trouble_opening(int index, const DriverError& error);
+
 }  // namespace clinic::device::gpu

@@ -25,9 +25,9 @@ bool names(std::string_view cubin, std::string_view name) {
 }
 
 // A GPU in exclusive mode stays taken until the worker before us is quite gone.
-CUcontext open_context(const Driver& driver, CUdevice device) {
+CUcontext open_context(const Driver& driver, CUdevice device, bool may_wait) {
   CUcontext context = nullptr;
-  for (int tries = 0; tries < 20; ++tries) {
+  for (int tries = 0; may_wait && tries < 20; ++tries) {
     const CUresult code = driver.cuDevicePrimaryCtxRetain.attempt(&context, device);
     if (code == CUDA_SUCCESS) return context;
     if (code != CUDA_ERROR_DEVICE_UNAVAILABLE) break;
@@ -62,12 +62,12 @@ class Executor::Module {
   }
 
   // The kernel, with its `__device__` variables as the source gives them.
-  CUfunction prepare(const Step& step) {
+  CUfunction prepare(const PackedLaunch& launch) {
     if (std::exchange(used_, true) && has_variables_) {
       driver_.cuModuleUnload(std::exchange(module_, nullptr));
       load();
     }
-    if (const int wanted = static_cast<int>(step.dynamic_shared); wanted > dynamic_shared_) {
+    if (const int wanted = static_cast<int>(launch.dynamic_shared); wanted > dynamic_shared_) {
       driver_.cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                  wanted);
       dynamic_shared_ = wanted;
@@ -92,9 +92,9 @@ class Executor::Module {
   bool used_ = false;
 };
 
-Executor::Executor(int index, const Staging& staging)
+Executor::Executor(int index, bool may_wait, const Staging& staging)
     : staging_(staging), device_(driver_.device(index)) {
-  driver_.cuCtxSetCurrent(open_context(driver_, device_));
+  driver_.cuCtxSetCurrent(open_context(driver_, device_, may_wait));
   driver_.cuEventCreate(&started_, CU_EVENT_DEFAULT);
   driver_.cuEventCreate(&ended_, CU_EVENT_DEFAULT);
 }
@@ -110,8 +110,8 @@ Reply Executor::execute(const Request& request) {
                        driver_.attribute(device_, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK),
                    .shared_available = driver_.attribute(
                        device_, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)};
-    if (request.steps.empty()) return reply;
-    run_steps(request, module, reply.traces);
+    if (request.launches.empty()) return reply;
+    run_launches(request, module, reply.traces);
     // The driver grows every thread's stack for such a kernel, and would leave it so for the next.
     if (module.attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES) > kDefaultStack) {
       driver_.cuCtxSetLimit(CU_LIMIT_STACK_SIZE, kDefaultStack);
@@ -121,6 +121,7 @@ Reply Executor::execute(const Request& request) {
   } catch (const DriverError& error) {
     reply.error = error.code;
     reply.problem = error.what();
+    if (error.code == CUDA_ERROR_OUT_OF_MEMORY) reply.trouble = kOutOfMemory;
     reply.said = said_.take();
     reply.spent = true;
     if (!reply.traces.empty()) reply.traces.back().printed = printed_.take();
@@ -128,12 +129,12 @@ Reply Executor::execute(const Request& request) {
   return reply;
 }
 
-void Executor::run_steps(const Request& request, Module& module, std::vector<Trace>& traces) {
+void Executor::run_launches(const Request& request, Module& module, std::vector<Trace>& traces) {
   std::size_t total = 0;
   std::size_t largest = 0;
-  for (const Step& step : request.steps) {
-    total += step.image_size;
-    largest = std::max(largest, step.image_size);
+  for (const PackedLaunch& launch : request.launches) {
+    total += launch.image_size;
+    largest = std::max(largest, launch.image_size);
   }
   const std::size_t used = total + kMargin + largest + kMargin;
   const CUdeviceptr store = reserve(used);
@@ -144,7 +145,7 @@ void Executor::run_steps(const Request& request, Module& module, std::vector<Tra
 
   driver_.cuMemcpyHtoDAsync(store, images, total, kStream);
   CUdeviceptr image = store;
-  for (std::uint32_t index = 0; const Step& step : request.steps) {
+  for (std::uint32_t index = 0; const PackedLaunch& launch : request.launches) {
     Trace& trace = traces.emplace_back();
     if (one_by_one) {
       staging_.progress(request.slot) = index++;
@@ -152,12 +153,12 @@ void Executor::run_steps(const Request& request, Module& module, std::vector<Tra
       driver_.cuStreamWriteValue32(kStream, *progress, index++, CU_STREAM_WRITE_VALUE_DEFAULT);
     }
     if (request.timed) {
-      trace.microseconds = best_time(step, module, image, work);
+      trace.microseconds = best_time(launch, module, image, work);
     } else {
-      launch(step, module, image, work, false);
+      enqueue(launch, module, image, work, false);
     }
-    driver_.cuMemcpyDtoDAsync(image, work, step.image_size, kStream);
-    image += step.image_size;
+    driver_.cuMemcpyDtoDAsync(image, work, launch.image_size, kStream);
+    image += launch.image_size;
     if (one_by_one) {
       driver_.cuStreamSynchronize(kStream);
       trace.printed = printed_.take();
@@ -168,29 +169,30 @@ void Executor::run_steps(const Request& request, Module& module, std::vector<Tra
   driver_.cuStreamSynchronize(kStream);
 }
 
-void Executor::launch(const Step& step, Module& module, CUdeviceptr image, CUdeviceptr work,
-                      bool timed) {
+void Executor::enqueue(const PackedLaunch& launch, Module& module, CUdeviceptr image,
+                       CUdeviceptr work, bool timed) {
   std::vector<std::uint64_t> values;
   std::vector<void*> pointers;
-  values.reserve(step.parameters.size());
-  for (const auto& [bits, is_offset] : step.parameters) {
+  values.reserve(launch.parameters.size());
+  for (const auto& [bits, is_offset] : launch.parameters) {
     pointers.push_back(&values.emplace_back(is_offset ? work + bits : bits));
   }
-  const auto& [grid, block] = step.shape;
-  CUfunction function = module.prepare(step);
-  driver_.cuMemcpyDtoDAsync(work, image, step.image_size, kStream);
+  const auto& [grid, block] = launch.shape;
+  CUfunction function = module.prepare(launch);
+  driver_.cuMemcpyDtoDAsync(work, image, launch.image_size, kStream);
   if (timed) driver_.cuEventRecord(started_, kStream);
   driver_.cuLaunchKernel(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                         step.dynamic_shared, kStream, pointers.data(), nullptr);
+                         launch.dynamic_shared, kStream, pointers.data(), nullptr);
   if (timed) driver_.cuEventRecord(ended_, kStream);
 }
 
 // The work area and the printing are left as by the last launch alone.
-float Executor::best_time(const Step& step, Module& module, CUdeviceptr image, CUdeviceptr work) {
+float Executor::best_time(const PackedLaunch& launch, Module& module, CUdeviceptr image,
+                          CUdeviceptr work) {
   float best = std::numeric_limits<float>::max();
   for (int round = 0; round < kTimings && (round == 0 || best < kLongestTiming); ++round) {
     printed_.take();
-    launch(step, module, image, work, true);
+    enqueue(launch, module, image, work, true);
     driver_.cuStreamSynchronize(kStream);
     float milliseconds = 0;
     driver_.cuEventElapsedTime(&milliseconds, started_, ended_);

@@ -17,8 +17,9 @@ namespace clinic::device::gpu {
 
 class Executor {
  public:
-  // Opens the GPU, for the rest of the process's life. Throws `DriverError`.
-  Executor(int index, const Staging& staging);
+  // Opens the GPU, for the rest of the process's life. With `may_wait`, one that is taken has two
+  // seconds to come free. Throws `DriverError`.
+  Executor(int index, bool may_wait, const Staging& staging);
 
   Reply execute(const Request& request);
 
@@ -31,9 +32,10 @@ class Executor {
     std::optional<CUdeviceptr> progress;  // none where the system refused
   };
 
-  void run_steps(const Request& request, Module& module, std::vector<Trace>& traces);
-  void launch(const Step& step, Module& module, CUdeviceptr image, CUdeviceptr work, bool timed);
-  float best_time(const Step& step, Module& module, CUdeviceptr image, CUdeviceptr work);
+  void run_launches(const Request& request, Module& module, std::vector<Trace>& traces);
+  void enqueue(const PackedLaunch& launch, Module& module, CUdeviceptr image, CUdeviceptr work,
+               bool timed);
+  float best_time(const PackedLaunch& launch, Module& module, CUdeviceptr image, CUdeviceptr work);
   const Pin& pin(std::size_t slot, std::size_t size);
   CUdeviceptr reserve(std::size_t size);
 

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <iterator>
+#include <map>
 #include <mutex>
+#include <set>
 
 #include "device/gpu/faults.hpp"
 #include "device/gpu/image.hpp"
@@ -17,10 +20,11 @@ using namespace gpu;
 
 class Gpus::Pool {
  public:
-  Pool(Use use, std::chrono::milliseconds patience) : use_(use), patience_(patience) {
+  Pool(Use use, Worker::Limits limits) : use_(use), limits_(limits) {
     try {
-      workers_.emplace_back(0, patience_);
+      workers_.emplace_back(0, limits_).start();
     } catch (const std::system_error& error) {
+      workers_.clear();
       survey_.problem = fmt::format("no process can be started for a GPU ({}).", error.what());
     }
   }
@@ -29,27 +33,34 @@ class Gpus::Pool {
     std::call_once(surveyed_, [this] {
       if (workers_.empty()) return;
       survey_ = workers_[0].survey();
-      for (int index = 1; use_ == Use::all && index < std::ssize(survey_.gpus); ++index) {
-        if (survey_.gpus[index].arch == survey_.gpus[0].arch)
-          workers_.emplace_back(index, patience_);
+      for (int index = 1; index < std::ssize(survey_.gpus); ++index) {
+        Worker& worker = workers_.emplace_back(index, limits_);
+        if (use_ == Use::all && survey_.gpus[index].arch == survey_.gpus[0].arch) worker.start();
       }
     });
     return survey_;
   }
 
-  // Only after a survey that found a GPU.
-  Worker& least_busy() {
-    return *std::ranges::min_element(workers_, {}, [](const Worker& worker) {
-      return std::pair(worker.lost(), worker.users());
-    });
-  }
+  Worker& worker(std::size_t index) { return workers_[index]; }
 
-  // For work that fails by no fault of its own: once more than there are GPUs to lose.
-  [[nodiscard]] std::size_t tries() const { return workers_.size() + 1; }
+  // The indices of all the GPUs, in the order to try them. One GPU at a time keeps to the one that
+  // has worked, since opening another takes long.
+  std::vector<std::size_t> best_first() {
+    const std::vector<GpuInfo>& gpus = survey().gpus;
+    std::multimap<std::array<int, 3>, std::size_t> ranked;
+    for (std::size_t i = 0; i < gpus.size(); ++i) {
+      const Worker::Condition condition = workers_[i].condition();
+      const int cost = use_ == Use::all ? workers_[i].users() : condition.opened ? 0 : 1;
+      ranked.insert({{condition.is_shunned(), gpus[i].arch != gpus[0].arch, cost}, i});
+    }
+    std::vector<std::size_t> order;
+    for (const auto& [rank, index] : ranked) order.push_back(index);
+    return order;
+  }
 
  private:
   const Use use_;
-  const std::chrono::milliseconds patience_;
+  const Worker::Limits limits_;
   std::deque<Worker> workers_;
   std::once_flag surveyed_;
   GpuSurvey survey_;
@@ -63,24 +74,39 @@ using Status = Outcome::Status;
 // Launches share a request up to this many bytes, which bounds the memory that stays pinned.
 constexpr std::size_t kRequestSize = std::size_t{16} << 20;
 
-Step step_of(const Launch& launch) {
-  Step step{launch.shape, launch.dynamic_shared, image_size(launch)};
+PackedLaunch packed_launch(const Launch& launch) {
+  PackedLaunch packed{launch.shape, launch.dynamic_shared, image_size(launch)};
   for (const Argument& argument : launch.arguments) {
-    step.parameters.push_back(
+    packed.parameters.push_back(
         {argument.buffer ? offset_of(launch, *argument.buffer) : argument.bits,
          argument.buffer.has_value()});
   }
-  return step;
+  return packed;
 }
 
-bool all_finished(const std::vector<Outcome>& outcomes) {
-  return outcomes.empty() || outcomes.back().status == Status::finished;
+// What came of asking one GPU for some launches. At most one of its three parts is set.
+struct Attempt {
+  std::vector<Outcome> finished;   // of the first launches
+  std::optional<Outcome> failure;  // of the launch at `culprit`; those before it were lost
+  std::size_t culprit = 0;
+  std::string trouble;  // with the GPU, so another may do better; it completes "The GPU is ..."
+};
+
+std::string no_gpu_problem(const std::set<std::string>& troubles, std::size_t gpus) {
+  std::string causes;
+  for (const std::string& trouble : troubles) causes += (causes.empty() ? "" : ", or ") + trouble;
+  return fmt::format("{} is {}. Run nvidia-smi to see {} state and what else uses {}.",
+                     gpus == 1 ? "The GPU" : fmt::format("Each of the {} GPUs", gpus), causes,
+                     gpus == 1 ? "its" : "their", gpus == 1 ? "it" : "them");
 }
 
 class PooledKernel final : public GpuKernel {
  public:
-  PooledKernel(std::shared_ptr<Gpus::Pool> pool, Request blank, const Needs& needs)
-      : pool_(std::move(pool)), blank_(std::move(blank)), needs_(needs) {}
+  PooledKernel(std::shared_ptr<Gpus::Pool> pool, std::string cubin, std::string name,
+               Gpus::Rebuild rebuild)
+      : pool_(std::move(pool)), name_(std::move(name)), rebuild_(std::move(rebuild)) {
+    builds_[pool_->survey().gpus.front().arch].cubin = std::move(cubin);
+  }
 
   [[nodiscard]] Outcome run(const Launch& launch, const RunOptions& options) const override {
     return std::move(run_all({{&launch}}, options).front());
@@ -89,85 +115,118 @@ class PooledKernel final : public GpuKernel {
   [[nodiscard]] std::vector<Outcome> run_all(Launches launches,
                                              const RunOptions& options) const override {
     std::vector<Outcome> outcomes;
-    try {
-      while (outcomes.size() < launches.size() && all_finished(outcomes)) {
-        const Launches rest = launches.subspan(outcomes.size());
-        if (std::optional<Outcome> refusal = refusal_of(*rest[0], needs_)) {
-          outcomes.push_back(std::move(*refusal));
-        } else {
-          std::ranges::move(run_together(rest.first(count_that_fit(rest)), options),
-                            std::back_inserter(outcomes));
-        }
-      }
-    } catch (const std::runtime_error& error) {
-      outcomes.push_back({.problem = fmt::format("the GPU cannot be used ({})", error.what())});
+    std::optional<Outcome> failure;
+    while (outcomes.size() < launches.size()) {
+      Attempt attempt = attempt_anywhere(launches.subspan(outcomes.size()), options);
+      std::ranges::move(attempt.finished, std::back_inserter(outcomes));
+      if (!attempt.failure) continue;
+      failure = std::move(attempt.failure);
+      launches = launches.first(outcomes.size() + attempt.culprit);
     }
+    if (failure) outcomes.push_back(std::move(*failure));
     return outcomes;
   }
 
+  [[nodiscard]] GpuInfo gpu() const override { return pool_->survey().gpus[last_gpu_]; }
+
+  // With no launches, it only loads the kernel.
+  [[nodiscard]] Attempt attempt_anywhere(Launches launches, const RunOptions& options) const {
+    std::vector<std::size_t> order = pool_->best_first();
+    const std::size_t gpus = order.size();
+    order.push_back(order.front());  // A worker may have died by chance.
+    std::set<std::string> troubles;
+    for (const std::size_t index : order) {
+      try {
+        Attempt attempt = attempt_on(index, launches, options);
+        if (attempt.trouble.empty()) {
+          last_gpu_ = index;
+          return attempt;
+        }
+        troubles.insert(attempt.trouble);
+      } catch (const std::runtime_error& error) {
+        troubles.insert(fmt::format("out of reach ({})", error.what()));
+      }
+    }
+    return {.failure = Outcome{.problem = no_gpu_problem(troubles, gpus)}};
+  }
+
  private:
-  struct Attempt {
-    std::vector<Outcome> outcomes;  // of all the launches, or else of none, and then:
-    std::size_t culprit = 0;
-    Outcome failure;
+  struct Build {
+    std::string cubin;
+    std::optional<Needs> needs;  // known once a GPU has loaded it
   };
 
-  [[nodiscard]] std::size_t count_that_fit(Launches launches) const {
+  [[nodiscard]] Attempt attempt_on(std::size_t index, Launches launches,
+                                   const RunOptions& options) const {
+    Worker& worker = pool_->worker(index);
+    const int arch = pool_->survey().gpus[index].arch;
+    std::unique_lock lock(builds_mutex_);
+    if (!builds_.contains(arch)) builds_.emplace(arch, Build{rebuild_ ? rebuild_(arch) : ""});
+    Build& build = builds_[arch];
+    if (build.cubin.empty()) return {.trouble = "of a kind that the kernel is not built for"};
+    if (!build.needs) {
+      const Reply reply = Worker::Lease(worker).exchange({build.cubin, name_});
+      if (reply.error != 0) return {.trouble = trouble_in(reply, "load")};
+      build.needs = reply.needs;
+    }
+    const Needs needs = *build.needs;
+    lock.unlock();
+
+    if (launches.empty()) return {};
+    if (auto refusal = refusal_of(*launches[0], needs)) return {.failure = std::move(refusal)};
+    return run_together(worker, {build.cubin, name_, options.timed},
+                        launches.first(count_that_fit(launches, needs)), options.impatient);
+  }
+
+  static std::string trouble_in(const Reply& reply, const char* verb) {
+    if (!reply.trouble.empty()) return reply.trouble;
+    return fmt::format("unable to {} the kernel ({})", verb, reply.problem);
+  }
+
+  static std::size_t count_that_fit(Launches launches, const Needs& needs) {
     std::size_t size = image_size(*launches[0]);
     std::size_t count = 1;
-    for (; count < launches.size() && !refusal_of(*launches[count], needs_); ++count) {
+    for (; count < launches.size() && !refusal_of(*launches[count], needs); ++count) {
       size += image_size(*launches[count]);
       if (size > kRequestSize) break;
     }
     return count;
   }
 
-  [[nodiscard]] std::vector<Outcome> run_together(Launches launches,
-                                                  const RunOptions& options) const {
-    Attempt last = attempt(launches, options);
-    for (std::size_t tries = 1;
-         last.outcomes.empty() && last.failure.status == Status::unjudged && tries < pool_->tries();
-         ++tries) {
-      last = attempt(launches, options);
-    }
-    if (!last.outcomes.empty()) return std::move(last.outcomes);
-    // The results of those before the culprit were lost with the worker.
-    std::vector<Outcome> outcomes;
-    if (last.culprit > 0) outcomes = run_together(launches.first(last.culprit), options);
-    if (all_finished(outcomes)) outcomes.push_back(std::move(last.failure));
-    return outcomes;
-  }
-
-  [[nodiscard]] Attempt attempt(Launches launches, const RunOptions& options) const {
-    Request request = blank_;
-    request.timed = options.timed;
-    Worker::Lease lease(pool_->least_busy());
+  static Attempt run_together(Worker& worker, Request request, Launches launches, bool impatient) {
+    const bool timed = request.timed;
+    Worker::Lease lease(worker);
     std::span<std::byte> images = lease.images();
     for (const Launch* launch : launches) {
       pack(*launch, images);
-      images = images.subspan(request.steps.emplace_back(step_of(*launch)).image_size);
+      images = images.subspan(request.launches.emplace_back(packed_launch(*launch)).image_size);
     }
 
-    Reply reply = lease.exchange(std::move(request), options.impatient);
+    Reply reply = lease.exchange(std::move(request), impatient);
     if (reply.error != 0) {
-      return {.culprit = std::min(lease.failed_step(), launches.size() - 1),
-              .failure = outcome_of_error(reply)};
+      Outcome failure = outcome_of_error(reply);
+      if (failure.status == Status::unjudged) return {.trouble = trouble_in(reply, "run")};
+      return {.failure = std::move(failure),
+              .culprit = std::min(lease.failed_launch(), launches.size() - 1)};
     }
 
     Attempt attempt;
     images = lease.images();
     for (std::size_t i = 0; i < launches.size(); ++i) {
-      Outcome& outcome = attempt.outcomes.emplace_back(inspect(*launches[i], images));
+      Outcome& outcome = attempt.finished.emplace_back(inspect(*launches[i], images));
       outcome.printed = std::move(reply.traces[i].printed);
-      if (options.timed) outcome.microseconds = reply.traces[i].microseconds;
+      if (timed) outcome.microseconds = reply.traces[i].microseconds;
       images = images.subspan(image_size(*launches[i]));
     }
     return attempt;
   }
 
-  std::shared_ptr<Gpus::Pool> pool_;
-  Request blank_;  // with the kernel, and no steps
-  Needs needs_;
+  const std::shared_ptr<Gpus::Pool> pool_;
+  const std::string name_;
+  const Gpus::Rebuild rebuild_;
+  mutable std::mutex builds_mutex_;
+  mutable std::map<int, Build> builds_;  // by architecture
+  mutable std::atomic<std::size_t> last_gpu_ = 0;
 };
 
 }  // namespace
@@ -179,32 +238,31 @@ std::string obstacle(const GpuSurvey& survey, int cuda_version) {
   if (driver >= cuda_version / 1000) return {};
   return fmt::format(
       "the NVIDIA driver is for CUDA {0}.{1}, which is older than the toolkit, CUDA {2}. Update "
-      "the "
-      "driver, or install a CUDA {0} Toolkit and set CLINIC_CUDA_HOME to its folder.",
+      "the driver, or install a CUDA {0} Toolkit and set CLINIC_CUDA_HOME to its folder.",
       driver, survey.driver_version % 1000 / 10, cuda_version / 1000);
 }
 
-Gpus::Gpus(Use use, std::chrono::milliseconds patience)
-    : pool_(std::make_shared<Pool>(use, patience)) {}
+Gpus::Gpus(Use use, std::chrono::milliseconds patience, std::chrono::milliseconds retry_after)
+    : pool_(std::make_shared<Pool>(use, Worker::Limits{patience, retry_after})) {}
 
 const GpuSurvey& Gpus::survey() { return pool_->survey(); }
 
-LoadedGpuKernel Gpus::load(std::string cubin, std::string kernel_name) {
-  Request request{std::move(cubin), std::move(kernel_name)};
-  std::string problem;
-  try {
-    if (survey().gpus.empty()) return {.problem = survey().problem};
-    for (std::size_t tries = 0; tries < pool_->tries(); ++tries) {
-      const Reply reply = Worker::Lease(pool_->least_busy()).exchange(request);
-      if (reply.error == 0) {
-        return {std::make_unique<PooledKernel>(pool_, std::move(request), reply.needs)};
-      }
-      problem = reply.problem;
-    }
-  } catch (const std::runtime_error& error) {
-    problem = error.what();
+LoadedGpuKernel Gpus::load(std::string cubin, std::string kernel_name, Rebuild rebuild) {
+  if (survey().gpus.empty()) return {.problem = survey().problem};
+  auto kernel = std::make_unique<PooledKernel>(pool_, std::move(cubin), std::move(kernel_name),
+                                               std::move(rebuild));
+  if (const auto failure = kernel->attempt_anywhere({}, {}).failure) {
+    return {.problem = failure->problem};
   }
-  return {.problem = "the kernel cannot be loaded: " + problem};
+  return {std::move(kernel)};
+}
+
+std::vector<std::string> Gpus::troubles() {
+  std::vector<std::string> troubles(survey().gpus.size());
+  for (std::size_t i = 0; i < troubles.size(); ++i) {
+    troubles[i] = pool_->worker(i).condition().trouble;
+  }
+  return troubles;
 }
 
 }  // namespace clinic::device

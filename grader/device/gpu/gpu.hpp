@@ -1,9 +1,13 @@
 // Real GPUs. Each is opened by a long-lived worker process, which is killed and replaced when a
 // kernel faults or hangs, so that costs one launch and no more. This process never loads the
 // driver.
+//
+// Work passes from a GPU that is busy, out of memory or broken to the next. Where none can do it,
+// the `problem` is two sentences, with the cause and the next step.
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -34,6 +38,9 @@ class GpuKernel : public Kernel {
   // outcome that is not `finished`, so there may be fewer outcomes than launches.
   [[nodiscard]] virtual std::vector<Outcome> run_all(std::span<const Launch* const> launches,
                                                      const RunOptions& options) const = 0;
+
+  // The GPU that last loaded or ran it.
+  [[nodiscard]] virtual GpuInfo gpu() const = 0;
 };
 
 struct LoadedGpuKernel {
@@ -45,19 +52,28 @@ struct LoadedGpuKernel {
 class Gpus {
  public:
   enum class Use {
-    first,
-    all,  // that have the first one's architecture
+    first,  // one GPU at a time
+    all,    // every GPU that has the first one's architecture, side by side
   };
 
+  // The same kernel's cubin for another `arch`, or nothing if it cannot be built.
+  using Rebuild = std::function<std::string(int arch)>;
+
   // Waits for nothing: the first GPU opens while the caller compiles. A launch that takes longer
-  // than `patience` is `overdue`.
-  explicit Gpus(Use use = Use::first, std::chrono::milliseconds patience = std::chrono::seconds(5));
+  // than `patience` is `overdue`. A GPU that cannot be opened is tried again after `retry_after`.
+  explicit Gpus(Use use = Use::first, std::chrono::milliseconds patience = std::chrono::seconds(5),
+                std::chrono::milliseconds retry_after = std::chrono::seconds(10));
 
   // Waits for the driver to start, but not for a GPU to open.
   const GpuSurvey& survey();
 
-  // Waits for a GPU to open.
-  LoadedGpuKernel load(std::string cubin, std::string kernel_name);
+  // Waits for a GPU to open. `cubin` is for the first GPU's architecture. GPUs of another are the
+  // last resort, and need `rebuild`, which any later run of the kernel may call.
+  LoadedGpuKernel load(std::string cubin, std::string kernel_name, Rebuild rebuild = {});
+
+  // For each GPU of the survey, what it was when last tried: "busy", "out of memory". Empty for
+  // one that worked or has not been needed.
+  std::vector<std::string> troubles();
 
   class Pool;
 

@@ -5,7 +5,9 @@
 #include <numeric>
 
 #include "compile/compiler.hpp"
+#include "device/gpu/mock_gpus.hpp"
 #include "device/gpu/probe.hpp"
+#include "support/files.hpp"
 #include "support/parallel.hpp"
 #include "testing/environment.hpp"
 #include "testing/orphans.hpp"
@@ -20,12 +22,7 @@ using Status = Outcome::Status;
 
 namespace {
 
-// Workers that start while this lives load the mock driver.
-struct MockGpus {
-  explicit MockGpus(const char* letters = "a") : gpus("MOCK_GPUS", letters) {}
-  testing::Variable gpus;
-  testing::Variable path{"LD_LIBRARY_PATH", testing::build_root() / "grader/device/gpu"};
-};
+constexpr const char* kAnyCubin = "\177ELF";  // to the mock driver
 
 #define ON_A_GPU(name) TEST_CASE("on a GPU: " name* doctest::skip(!testing::has_gpu()))
 #define ON_BOTH_AS(name, body)      \
@@ -225,7 +222,8 @@ ON_BOTH("threads share a worker, even with one that faults") {
 ON_BOTH("bytes that are no cubin give the reason") {
   const LoadedGpuKernel loaded = Gpus().load("no cubin at all", "probe");
   CHECK(loaded.kernel.get() == nullptr);
-  CHECK(loaded.problem.starts_with("the kernel cannot be loaded: cuModuleLoadData gave error"));
+  CHECK(loaded.problem.find("unable to load the kernel (cuModuleLoadData gave") !=
+        std::string::npos);
 }
 
 ON_A_GPU("buffers are aligned, and 64 KB of dynamic shared memory is granted") {
@@ -266,9 +264,10 @@ ON_A_GPU("a kernel that leaks the device's heap leaves the next a whole one") {
 
 TEST_CASE("the survey names each GPU, and an old driver is an obstacle") {
   const MockGpus mock("ab");
+  const testing::Variable old("MOCK_DRIVER_VERSION", "12040");
   const GpuSurvey survey = Gpus().survey();
   REQUIRE(survey.gpus.size() == 2);
-  CHECK(survey.gpus[0].name == "Mock");
+  CHECK(survey.gpus[0].name == "Mock 0");
   CHECK(survey.gpus[1].arch == 90);
   CHECK(obstacle(survey, 12090).empty());
   CHECK(obstacle(survey, 13000).starts_with("the NVIDIA driver is for CUDA 12.4, which is older"));
@@ -278,27 +277,91 @@ TEST_CASE("with no GPU, the survey says why") {
   const MockGpus mock("");
   const testing::Variable hidden("CUDA_VISIBLE_DEVICES", "-1");
   Gpus gpus;
-  CHECK(gpus.survey().driver_version == 12040);
+  CHECK(gpus.survey().driver_version >= 12000);
   CHECK(gpus.survey().problem == "CUDA_VISIBLE_DEVICES=\"-1\" leaves no GPU visible. Unset it.");
   CHECK(gpus.load("", "probe").problem == gpus.survey().problem);
 }
 
 TEST_CASE("work passes from a GPU that cannot be opened to one that can") {
-  const MockGpus mock("xa");
-  Gpus all(Gpus::Use::all);
-  CHECK(is_right(load(all, plain())->run(launch_of(5), {}), 5));
-  CHECK(Gpus().load("\177ELF", "probe").problem.find("cannot be opened") != std::string::npos);
+  const MockGpus mock("xaa");
+  const testing::Variable full("MOCK_FULL", "1");
+  for (const Gpus::Use use : {Gpus::Use::first, Gpus::Use::all}) {
+    Gpus gpus(use);
+    const auto kernel = load(gpus, plain());
+    CHECK(is_right(kernel->run(launch_of(5), {}), 5));
+    CHECK(kernel->gpu().name == "Mock 2");
+    CHECK(gpus.troubles()[0].starts_with("unable to start (cuDevicePrimaryCtxRetain"));
+    CHECK(gpus.troubles()[1] == "out of memory");
+  }
 }
 
-TEST_CASE("a lost GPU leaves a launch unjudged, until it is back") {
-  const MockGpus mock;
-  const auto kernel = load(plain());
-  CHECK(kernel->run(launch_of(5, kTrap), {}).status == Status::stopped);
-  {
-    const MockGpus none("");
-    const Outcome outcome = kernel->run(launch_of(5), {});
-    CHECK(outcome.status == Status::unjudged);
-    CHECK(outcome.problem.starts_with("the GPU is lost"));
-  }
+TEST_CASE("where no GPU can be opened, the problem names each cause") {
+  const MockGpus one;
+  const testing::Variable exclusive("MOCK_EXCLUSIVE", "0");
+  CHECK(Gpus().load(kAnyCubin, "probe").problem ==
+        "The GPU is in exclusive mode and held by another program. Run nvidia-smi to see its "
+        "state and what else uses it.");
+  const MockGpus three("aaa");
+  const testing::Variable shared("MOCK_EXCLUSIVE", "");
+  const testing::Variable busy("MOCK_BUSY", "1");
+  const testing::Variable full("MOCK_FULL", "02");
+  CHECK(Gpus()
+            .load(kAnyCubin, "probe")
+            .problem.starts_with("Each of the 3 GPUs is busy, or out of memory. "));
+}
+
+TEST_CASE("a GPU that runs out of memory part-way hands on, or else is asked again at once") {
+  const support::TemporaryFolder folder;
+  const testing::Variable while_file("MOCK_WHILE", folder.path() / "full");
+  const testing::Variable nearly_full("MOCK_NEARLY_FULL", "0");
+  const MockGpus one;
+  const auto alone = Gpus().load(kAnyCubin, "probe").kernel;
+  const MockGpus two("aa");
+  const auto paired = Gpus().load(kAnyCubin, "probe").kernel;
+  CHECK(is_right(paired->run(launch_of(5), {}), 5));
+  CHECK(paired->gpu().name == "Mock 0");
+
+  support::write_file(folder.path() / "full", "");
+  CHECK(is_right(run_all(*paired, {launch_of(5), launch_of(6)}).at(1), 6));
+  CHECK(paired->gpu().name == "Mock 1");
+  const Outcome outcome = alone->run(launch_of(5), {});
+  CHECK(outcome.status == Status::unjudged);
+  CHECK(outcome.problem.starts_with("The GPU is out of memory. "));
+
+  std::filesystem::remove(folder.path() / "full");
+  CHECK(is_right(alone->run(launch_of(5), {}), 5));
+}
+
+TEST_CASE("a GPU of another architecture is the last resort, and gets its own build") {
+  const MockGpus mock("aba");
+  std::vector<int> rebuilt;
+  const auto rebuild = [&](int arch) {
+    rebuilt.push_back(arch);
+    return kAnyCubin;
+  };
+  const testing::Variable first("MOCK_FULL", "0");
+  CHECK(Gpus().load(kAnyCubin, "probe", rebuild).kernel->gpu().name == "Mock 2");
+  CHECK(rebuilt.empty());
+
+  const testing::Variable both("MOCK_FULL", "02");
+  const auto kernel = Gpus().load(kAnyCubin, "probe", rebuild).kernel;
   CHECK(is_right(kernel->run(launch_of(5), {}), 5));
+  CHECK(kernel->gpu().arch == 90);
+  CHECK(rebuilt == std::vector{90});
+  CHECK(Gpus().load(kAnyCubin, "probe").problem.find("not built for") != std::string::npos);
+}
+
+TEST_CASE("a GPU that was lost is left alone for a while, and then used again") {
+  const MockGpus mock;
+  for (const std::chrono::seconds retry_after : {0s, 3600s}) {
+    const auto kernel = Gpus(Gpus::Use::first, 10s, retry_after).load(kAnyCubin, "probe").kernel;
+    CHECK(kernel->run(launch_of(5, kTrap), {}).status == Status::stopped);
+    {
+      const MockGpus none("");
+      const Outcome outcome = kernel->run(launch_of(5), {});
+      CHECK(outcome.status == Status::unjudged);
+      CHECK(outcome.problem.starts_with("The GPU is no longer found by the driver. "));
+    }
+    CHECK(is_right(kernel->run(launch_of(5), {}), 5) == (retry_after == 0s));
+  }
 }

@@ -2,14 +2,28 @@
 // of the kernel in probe.hpp, at once and on the CPU. As on a GPU, nothing runs after a fault and
 // only a wait reports it.
 //
-// MOCK_GPUS has a letter for each GPU: `a` and `b` are two architectures, and `x` cannot be opened.
+// Any other kernel loads, and does nothing. mock_gpus.hpp puts this driver in place for a test.
+//
+//   MOCK_GPUS            a letter for each GPU: `a` is sm_80, `b` is sm_90, and `x` is broken
+//   MOCK_DRIVER_VERSION  12040, say; by default, the toolkit's
+//
+// Each of these holds the digits of the GPUs that it applies to, as in MOCK_BUSY=02:
+//
+//   MOCK_BUSY            it cannot be opened
+//   MOCK_EXCLUSIVE       it cannot be opened, and is in exclusive mode
+//   MOCK_FULL            there is no memory to open it
+//   MOCK_NEARLY_FULL     it opens and loads a kernel, but there is no memory for a launch
+//
+// If MOCK_WHILE names a file, those four apply only while that file exists.
 #include <cuda.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <string>
 #include <string_view>
 #include <thread>
 
@@ -23,8 +37,17 @@ namespace {
 
 CUresult fault = CUDA_SUCCESS;
 int launches = 0;
+CUdevice opened = 0;
+bool is_probe = false;
 
 std::string_view gpus() { return std::getenv("MOCK_GPUS"); }
+
+bool applies(const char* variable, CUdevice device) {
+  const char* digits = std::getenv(variable);
+  const char* file = std::getenv("MOCK_WHILE");
+  return digits != nullptr && std::strchr(digits, '0' + device) != nullptr &&
+         (file == nullptr || ::access(file, F_OK) == 0);
+}
 
 template <class T>
 CUresult give(T* place, auto value) {
@@ -69,23 +92,37 @@ void probe(int* in, int* out, int n, int act) {
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" {
 
-CUresult cuDriverGetVersion(int* version) { return give(version, 12040); }
+CUresult cuDriverGetVersion(int* version) {
+  const char* given = std::getenv("MOCK_DRIVER_VERSION");
+  return give(version, given != nullptr ? std::stoi(given) : CUDA_VERSION);
+}
 CUresult cuGetErrorString(CUresult, const char** text) { return give(text, "a mock error"); }
 CUresult cuInit(unsigned) { return gpus().empty() ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS; }
 CUresult cuDeviceGetCount(int* count) { return give(count, gpus().size()); }
 CUresult cuDeviceGet(CUdevice* device, int index) { return give(device, index); }
-CUresult cuDeviceGetName(char* name, int, CUdevice) { return copy(name, "Mock", 5); }
+CUresult cuDeviceGetName(char* name, int size, CUdevice device) {
+  std::snprintf(name, size, "Mock %d", device);
+  return CUDA_SUCCESS;
+}
 
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice device) {
   switch (which) {
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
       return give(value, gpus()[device] == 'b' ? 9 : 8);
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return give(value, 0);
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_MODE:
+      return give(value, applies("MOCK_EXCLUSIVE", device) ? CU_COMPUTEMODE_EXCLUSIVE_PROCESS
+                                                           : CU_COMPUTEMODE_DEFAULT);
     default: return give(value, 65536);
   }
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext*, CUdevice device) {
+  opened = device;
+  if (applies("MOCK_BUSY", device) || applies("MOCK_EXCLUSIVE", device)) {
+    return CUDA_ERROR_DEVICE_UNAVAILABLE;
+  }
+  if (applies("MOCK_FULL", device)) return CUDA_ERROR_OUT_OF_MEMORY;
   return gpus().at(device) == 'x' ? CUDA_ERROR_ECC_UNCORRECTABLE : CUDA_SUCCESS;
 }
 
@@ -94,13 +131,18 @@ CUresult cuModuleLoadData(CUmodule*, const void* image) {
   return std::memcmp(image, "\177ELF", 4) == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_IMAGE;
 }
 
+CUresult cuModuleGetFunction(CUfunction*, CUmodule, const char* name) {
+  return give(&is_probe, std::strstr(name, "probe") != nullptr);
+}
+
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction) {
   return give(value, which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0);
 }
 
 CUresult cuLaunchKernel(CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                         unsigned, CUstream, void** values, void**) {
-  if (fault != CUDA_SUCCESS) return CUDA_SUCCESS;
+  if (applies("MOCK_NEARLY_FULL", opened)) return CUDA_ERROR_OUT_OF_MEMORY;
+  if (fault != CUDA_SUCCESS || !is_probe) return CUDA_SUCCESS;
   probe(*static_cast<int**>(values[0]), *static_cast<int**>(values[1]),
         *static_cast<int*>(values[2]), *static_cast<int*>(values[3]));
   return CUDA_SUCCESS;
@@ -141,7 +183,6 @@ CUresult cuEventElapsedTime(float* milliseconds, CUevent, CUevent) {
 CUresult cuCtxSetCurrent(CUcontext) { return CUDA_SUCCESS; }
 CUresult cuCtxSetLimit(CUlimit, size_t) { return CUDA_SUCCESS; }
 CUresult cuModuleUnload(CUmodule) { return CUDA_SUCCESS; }
-CUresult cuModuleGetFunction(CUfunction*, CUmodule, const char*) { return CUDA_SUCCESS; }
 CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int) { return CUDA_SUCCESS; }
 CUresult cuMemHostRegister(void*, size_t, unsigned) { return CUDA_SUCCESS; }
 CUresult cuMemHostUnregister(void*) { return CUDA_SUCCESS; }

@@ -25,10 +25,13 @@ GpuSurvey unpack_survey(std::string_view bytes) {
 std::string packed(const Request& request) {
   MessageWriter out;
   out.put_text(request.cubin).put_text(request.kernel_name).put(request.timed).put(request.slot);
-  out.put(request.steps.size());
-  for (const Step& step : request.steps) {
-    out.put(step.shape).put(step.dynamic_shared).put(step.image_size).put(step.parameters.size());
-    for (const Parameter& parameter : step.parameters) {
+  out.put(request.launches.size());
+  for (const PackedLaunch& launch : request.launches) {
+    out.put(launch.shape)
+        .put(launch.dynamic_shared)
+        .put(launch.image_size)
+        .put(launch.parameters.size());
+    for (const Parameter& parameter : launch.parameters) {
       out.put(parameter.bits).put(parameter.is_offset);
     }
   }
@@ -38,11 +41,11 @@ std::string packed(const Request& request) {
 Request unpack_request(std::string_view bytes) {
   MessageReader in(bytes);
   Request request{in.get_text(), in.get_text(), in.get<bool>(), in.get<std::size_t>()};
-  request.steps.resize(in.get<std::size_t>());
-  for (Step& step : request.steps) {
-    step = {in.get<sim::Shape>(), in.get<std::uint32_t>(), in.get<std::size_t>()};
-    step.parameters.resize(in.get<std::size_t>());
-    for (Parameter& parameter : step.parameters) {
+  request.launches.resize(in.get<std::size_t>());
+  for (PackedLaunch& launch : request.launches) {
+    launch = {in.get<sim::Shape>(), in.get<std::uint32_t>(), in.get<std::size_t>()};
+    launch.parameters.resize(in.get<std::size_t>());
+    for (Parameter& parameter : launch.parameters) {
       parameter = {in.get<std::uint64_t>(), in.get<bool>()};
     }
   }
@@ -54,7 +57,7 @@ std::string packed(const Reply& reply) {
   out.put(reply.error).put_text(reply.problem).put_text(reply.said).put(reply.spent);
   out.put(reply.needs).put(reply.traces.size());
   for (const Trace& trace : reply.traces) out.put_text(trace.printed).put(trace.microseconds);
-  return out.bytes();
+  return out.put_text(reply.trouble).bytes();
 }
 
 Reply unpack_reply(std::string_view bytes) {
@@ -62,6 +65,7 @@ Reply unpack_reply(std::string_view bytes) {
   Reply reply{in.get<int>(), in.get_text(), in.get_text(), in.get<bool>(), in.get<Needs>()};
   reply.traces.resize(in.get<std::size_t>());
   for (Trace& trace : reply.traces) trace = {in.get_text(), in.get<float>()};
+  reply.trouble = in.get_text();
   return reply;
 }
 

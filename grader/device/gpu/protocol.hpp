@@ -1,6 +1,6 @@
-// What passes between us and a worker. It is told which GPU is its own, and answers with a survey
-// and then, once that GPU is open, with a reply. After that each request gets one reply. Buffers
-// travel apart, in shared memory.
+// What passes between us and a worker. It is told which GPU is its own and whether to wait for it,
+// and answers with a survey and then, once that GPU is open, with a reply. After that each request
+// gets one reply. Buffers travel apart, in shared memory.
 #pragma once
 
 #include <cstddef>
@@ -18,21 +18,21 @@ struct Parameter {
   bool is_offset = false;  // into the launch's image; the kernel is given the address
 };
 
-// One launch. The images of a request's steps lie end to end.
-struct Step {
+// The images of a request's launches lie end to end.
+struct PackedLaunch {
   sim::Shape shape;
   std::uint32_t dynamic_shared = 0;
   std::size_t image_size = 0;
   std::vector<Parameter> parameters;
 };
 
-// With no steps, it asks only whether the kernel loads and what it needs.
+// With no launches, it asks only whether the kernel loads and what it needs.
 struct Request {
   std::string cubin;
   std::string kernel_name;
   bool timed = false;
   std::size_t slot = 0;
-  std::vector<Step> steps;
+  std::vector<PackedLaunch> launches;
 };
 
 // What a kernel takes of the GPU, beside what the GPU has for one block.
@@ -55,7 +55,8 @@ struct Reply {
   std::string said;     // by the driver, which is where a failed `assert` speaks
   bool spent = false;   // the worker must not be used again
   Needs needs;
-  std::vector<Trace> traces;  // of each step that was started
+  std::vector<Trace> traces;  // of each launch that was started
+  std::string trouble;        // set with an `error` that is the GPU's own: "busy", "out of memory"
 };
 
 std::string packed(const GpuSurvey& survey);

@@ -28,7 +28,7 @@ class Staging {
 
   [[nodiscard]] int fd() const { return file_.get(); }
 
-  // A slot starts with the index of the step that is running.
+  // A slot starts with the index of the launch that is running.
   [[nodiscard]] std::byte* start(std::size_t slot) const { return base_ + slot * kSlotSize; }
   [[nodiscard]] std::atomic_ref<std::uint32_t> progress(std::size_t slot) const {
     return std::atomic_ref(*reinterpret_cast<std::uint32_t*>(start(slot)));

@@ -34,18 +34,21 @@ void serve(Channel& parent) {
   // One stream needs one queue, and the usual eight take 40 ms longer to set up.
   ::setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
   end_with(parent);
-  const int index = support::MessageReader(parent.receive().bytes).get<int>();
+  const Received orders = parent.receive();
+  support::MessageReader in(orders.bytes);
+  const int index = in.get<int>();
+  const bool may_wait = in.get<bool>();
   const GpuSurvey survey = survey_gpus();
   if (!parent.send(packed(survey)) || survey.gpus.empty()) return;
   try {
     const Staging staging{support::Descriptor(support::Role::kAttachedFd)};
-    Executor executor(index, staging);
+    Executor executor(index, may_wait, staging);
     parent.send(packed(Reply{}));
     while (const Received request = parent.receive()) {
       parent.send(packed(executor.execute(unpack_request(request.bytes))));
     }
   } catch (const DriverError& error) {
-    parent.send(packed(Reply{.error = error.code, .problem = error.what()}));
+    parent.send(packed(Reply{.error = error.code, .trouble = trouble_opening(index, error)}));
   }
 }
 
@@ -55,16 +58,22 @@ Reply failure(std::string problem, CUresult error = CUDA_ERROR_UNKNOWN) {
   return {.error = error, .problem = std::move(problem), .spent = true};
 }
 
+Reply unavailable(std::string trouble) {
+  return {.error = CUDA_ERROR_DEVICE_UNAVAILABLE, .spent = true, .trouble = std::move(trouble)};
+}
+
 }  // namespace
 
-Worker::Worker(int index, std::chrono::milliseconds patience) : index_(index), patience_(patience) {
+Worker::Worker(int index, Limits limits) : index_(index), limits_(limits) {
   for (std::size_t slot = Staging::kSlots; slot-- > 0;) free_slots_.push_back(slot);
-  start();
 }
 
 void Worker::start() {
   process_.emplace(worker_role, staging_.fd());
-  process_->channel().send(support::MessageWriter().put(index_).bytes());
+  // A GPU that was taken last time is not waited for again.
+  const Condition last = condition();
+  const bool may_wait = last.opened || last.trouble.empty();
+  process_->channel().send(support::MessageWriter().put(index_).put(may_wait).bytes());
   stage_ = Stage::started;
 }
 
@@ -76,29 +85,29 @@ GpuSurvey Worker::survey() {
                                  answer.status == Received::Status::closed ? "crashed" : "hung")};
 }
 
+Worker::Condition Worker::condition() const {
+  const std::scoped_lock lock(condition_mutex_);
+  return condition_;
+}
+
 Reply Worker::open() {
   if (!process_) start();
-  if (stage_ == Stage::started) {
-    if (const GpuSurvey found = survey(); found.gpus.empty()) {
-      return failure("the GPU is lost: " + found.problem);
-    }
+  if (stage_ == Stage::started && survey().gpus.empty()) {
+    return unavailable("no longer found by the driver");
   }
   if (std::exchange(stage_, Stage::open) == Stage::open) return {};
   const Received answer = process_->channel().receive(kLongestStart);
-  const Reply reply = answer ? unpack_reply(answer.bytes) : failure("the driver did not answer");
-  if (reply.error == 0) return {};
-  return failure(
-      fmt::format("the GPU cannot be opened ({}). See what nvidia-smi says: another "
-                  "program may hold it.",
-                  reply.problem));
+  if (!answer) return unavailable("not answering the driver");
+  const Reply reply = unpack_reply(answer.bytes);
+  return reply.error == 0 ? reply : unavailable(reply.trouble);
 }
 
-// Each step has the whole of the patience.
+// Each launch has the whole of the patience.
 Reply Worker::await_reply(std::size_t slot, std::chrono::milliseconds patience) {
-  std::uint32_t step = 0;
+  std::uint32_t launch = 0;
   auto deadline = Clock::now() + patience;
   for (pollfd reply{process_->channel().fd(), POLLIN}; ::poll(&reply, 1, kPollMilliseconds) <= 0;) {
-    if (const std::uint32_t now = staging_.progress(slot); std::exchange(step, now) != now) {
+    if (const std::uint32_t now = staging_.progress(slot); std::exchange(launch, now) != now) {
       deadline = Clock::now() + patience;
     } else if (Clock::now() > deadline) {
       return failure(fmt::format("the launch had not ended on the GPU after {:g} s",
@@ -132,15 +141,21 @@ Reply Worker::Lease::exchange(Request request, bool impatient) {
   staging.progress(slot_) = 0;
 
   const std::scoped_lock lock(worker_.process_mutex_);
-  Reply reply = worker_.open();
-  worker_.lost_ = reply.error != 0;
-  if (reply.error == 0) {
-    worker_.process_->channel().send(message);
-    reply = worker_.await_reply(slot_, worker_.patience_ / (impatient ? 10 : 1));
+  // Running out of memory may be one kernel's doing, so only a GPU that did not open is refused.
+  if (const Condition last = worker_.condition(); !last.opened && last.is_shunned()) {
+    return unavailable(last.trouble);
   }
-  failed_step_ = staging.progress(slot_);
+  Reply reply = worker_.open();
+  const bool opened = reply.error == 0;
+  if (opened) {
+    worker_.process_->channel().send(message);
+    reply = worker_.await_reply(slot_, worker_.limits_.patience / (impatient ? 10 : 1));
+  }
+  failed_launch_ = staging.progress(slot_);
   if (reply.spent) worker_.process_.reset();
   if (reply.error != 0) staging.renew(slot_);
+  const std::scoped_lock noting(worker_.condition_mutex_);
+  worker_.condition_ = {opened, reply.trouble, Clock::now() + worker_.limits_.retry_after};
   return reply;
 }
 

@@ -30,38 +30,57 @@ class Worker {
     // Waits its turn. After an error, the images are gone.
     Reply exchange(Request request, bool impatient = false);
 
-    // The step that was running when the last exchange failed.
-    [[nodiscard]] std::size_t failed_step() const { return failed_step_; }
+    // The launch that was running when the last exchange failed.
+    [[nodiscard]] std::size_t failed_launch() const { return failed_launch_; }
 
    private:
     Worker& worker_;
     std::size_t slot_ = 0;
-    std::size_t failed_step_ = 0;
+    std::size_t failed_launch_ = 0;
   };
 
-  // Starts its process, and waits for nothing.
-  Worker(int index, std::chrono::milliseconds patience);
+  struct Limits {
+    std::chrono::milliseconds patience;
+    std::chrono::milliseconds retry_after;
+  };
 
-  // Call it at most once, before any exchange.
+  // How the GPU fared when it was last asked for anything.
+  struct Condition {
+    bool opened = false;
+    std::string trouble;  // as a reply's
+    std::chrono::steady_clock::time_point retry_at;
+
+    // Whether other GPUs should be asked first.
+    [[nodiscard]] bool is_shunned() const {
+      return !trouble.empty() && std::chrono::steady_clock::now() < retry_at;
+    }
+  };
+
+  Worker(int index, Limits limits);
+
+  // Starts its process ahead of the first exchange, and waits for nothing.
+  void start();
+
+  // Call it at most once, after `start` and before any exchange.
   GpuSurvey survey();
 
   // The threads that hold a lease or wait for one.
   [[nodiscard]] int users() const { return users_; }
-  // Whether the last try to open its GPU failed.
-  [[nodiscard]] bool lost() const { return lost_; }
+  [[nodiscard]] Condition condition() const;
 
  private:
   enum class Stage { started, surveyed, open };
 
-  void start();
   Reply open();
   Reply await_reply(std::size_t slot, std::chrono::milliseconds patience);
 
   const int index_;
-  const std::chrono::milliseconds patience_;
+  const Limits limits_;
   const Staging staging_;
   std::atomic<int> users_ = 0;
-  std::atomic<bool> lost_ = false;
+
+  mutable std::mutex condition_mutex_;
+  Condition condition_;
 
   std::mutex slots_mutex_;
   std::condition_variable slot_freed_;
