@@ -51,7 +51,7 @@ test_suites += {'cli': {
     'grader/cli/trace_test.cpp',
     'grader/cli/watch_test.cpp',
   ),
-  'dependencies': cli_dep, 'depends': clinic}}
+  'dependencies': cli_dep, 'depends': [clinic, mock_driver_built]}}
 test_suites += {'labs': {
   'sources': files('grader/cli/labs_test.cpp'), 'dependencies': [audit_dep, labs_dep]}}
 test_suites += {'batch': {

@@ -72,7 +72,7 @@ Feedback feedback_for(const Row& row) {
   const report::Style plain;
   std::string details;
   for (const LabMark& mark : row.labs) {
-    text += fmt::format("  {:<24}{}{}{}\n", mark.lab->id, mark.out_of_100(),
+    text += fmt::format("  {}{}{}{}\n", report::padded(mark.lab->id, 24), mark.out_of_100(),
                         mark.remark.empty() ? "" : "   ", report::one_line(mark.remark));
   }
   text += fmt::format("  {:<24}{}\n", "total", row.total.out_of_100());

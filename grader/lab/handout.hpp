@@ -20,4 +20,8 @@ struct Hint {
 // closed, does not count.
 std::vector<Hint> hints_in(std::string_view handout);
 
+// Without the last hint, which is nearly the answer, and without "Going further", whose questions
+// take the answer as known.
+std::string without_giveaways(std::string_view handout);
+
 }  // namespace clinic::lab

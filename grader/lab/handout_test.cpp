@@ -23,5 +23,16 @@ TEST_CASE("a hint that is empty or never closed does not count") {
   CHECK(hints_in("<summary>Hint 1</summary>\nThe rest of the page.\n").empty());
 }
 
+TEST_CASE("what a listing shows is neither a hint nor a heading") {
+  const std::string listing =
+      "```\n<details>\n<summary>Hint 3</summary>\n\nShown.\n\n</details>\n\n## Going "
+      "further\n```\n";
+  CHECK(hints_in(listing).empty());
+  CHECK(without_giveaways(listing +
+                          "\n<details>\n<summary>Hint 3: all</summary>\n\nIt is "
+                          "13.\n\n</details>\n\nKept.\n\n## Going further\n\nWhy 13?\n") ==
+        listing + "\nKept.\n");
+}
+
 }  // namespace
 }  // namespace clinic::lab

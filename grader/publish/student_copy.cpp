@@ -6,6 +6,7 @@
 #include <array>
 #include <sstream>
 
+#include "lab/handout.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -55,18 +56,6 @@ void strike_out(std::string& meson_build, const std::string& name) {
       meson_build.erase(at, alone ? meson_build.find('\n', at) + 1 - at : item.size());
     }
   }
-}
-
-// The last hint is nearly the answer, and the questions for those who have passed take it as known.
-void cut_giveaways(std::string& handout) {
-  const auto cut = [&](std::string_view from, std::string_view to) {
-    const std::size_t start = handout.find(from);
-    if (start == std::string::npos) return;
-    const std::size_t end = to.empty() ? std::string::npos : handout.find(to, start);
-    handout.erase(start, end == std::string::npos ? end : end + to.size() - start);
-  };
-  cut("\n<details>\n<summary>Hint 3", "</details>\n");
-  cut("\n## Going further\n", "");
 }
 
 class Copier {
@@ -187,7 +176,9 @@ Files student_copy(const lab::Workbook& source, const Choice& choice) {
 
   Files files = copier.take();
   for (auto& [path, file] : files) {
-    if (!choice.solutions && path.parent_path() == "handouts") cut_giveaways(file.bytes);
+    if (!choice.solutions && path.parent_path() == "handouts") {
+      file.bytes = lab::without_giveaways(file.bytes);
+    }
   }
   return files;
 }

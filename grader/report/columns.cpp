@@ -1,8 +1,11 @@
 #include "report/columns.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <cwchar>
 
 #include "support/text.hpp"
+#include "support/utf8_locale.hpp"
 
 namespace clinic::report {
 namespace {
@@ -10,32 +13,45 @@ namespace {
 constexpr std::size_t kTabStop = 4;
 constexpr std::size_t kColumnGap = 3;
 
-bool starts_character(char c) { return (static_cast<unsigned char>(c) & 0xC0) != 0x80; }
+struct Start {
+  std::size_t bytes = 0;
+  std::size_t columns = 0;
+};
+
+// The longest start of `text` that fits. A stray byte or a control character counts as one column.
+Start start_within(std::string_view text, std::size_t columns) {
+  const support::Utf8Locale locale;
+  Start start;
+  while (start.bytes < text.size()) {
+    const std::string_view rest = text.substr(start.bytes);
+    wchar_t character = 0;
+    std::mbstate_t state{};
+    const std::size_t length = std::mbrtowc(&character, rest.data(), rest.size(), &state);
+    const bool valid = length != 0 && length <= rest.size();
+    const std::size_t width = valid ? std::abs(::wcwidth(character)) : 1;
+    if (start.columns + width > columns) break;
+    start = {start.bytes + (valid ? length : 1), start.columns + width};
+  }
+  return start;
+}
 
 }  // namespace
 
 std::size_t columns_of(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+  return start_within(text, std::string_view::npos).columns;
 }
 
 std::string_view first_columns(std::string_view text, std::size_t columns) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (starts_character(text[i]) && columns-- == 0) return text.substr(0, i);
-  }
-  return text;
+  return text.substr(0, start_within(text, columns).bytes);
 }
 
 std::string one_line(std::string_view text) {
-  std::string line;
-  std::size_t column = 0;
-  for (const char c : support::printable(text)) {
-    if (c == '\t') {
-      line.append(kTabStop - column % kTabStop, ' ');
-      column = 0;
-    } else {
-      line += c == '\n' ? ' ' : c;
-      column += starts_character(c) ? 1 : 0;
-    }
+  std::string safe = support::printable(text);
+  std::ranges::replace(safe, '\n', ' ');
+  const std::vector<std::string_view> parts = support::split(safe, '\t');
+  std::string line(parts[0]);
+  for (std::size_t i = 1; i < parts.size(); ++i) {
+    line.append(kTabStop - columns_of(parts[i - 1]) % kTabStop, ' ').append(parts[i]);
   }
   return line;
 }

@@ -1,4 +1,5 @@
-// Measuring and cutting printable UTF-8, one column for each character.
+// Measuring and cutting printable UTF-8 as a terminal shows it: a wide character takes two columns,
+// and a combining mark none.
 #pragma once
 
 #include <cstddef>

@@ -13,13 +13,6 @@ namespace {
 
 constexpr std::string_view kMark = "  > ";
 
-// Some characters take two columns, and none takes more columns than bytes.
-std::string_view first_row(std::string_view line, std::size_t room) {
-  std::size_t characters = room;
-  while (first_columns(line, characters).size() > room) --characters;
-  return first_columns(line, characters);
-}
-
 }  // namespace
 
 std::string printed_text(std::string_view printed, std::size_t most_lines, const Style& style) {
@@ -32,7 +25,7 @@ std::string printed_text(std::string_view printed, std::size_t most_lines, const
     const std::string line = one_line(lines[i]);
     std::string_view rest = line;
     do {
-      const std::string_view row = first_row(rest, style.width - kMark.size());
+      const std::string_view row = first_columns(rest, style.width - kMark.size());
       text += fmt::format("{}{}\n", style.dim(kMark), row);
       rest.remove_prefix(row.size());
     } while (!rest.empty());

@@ -8,13 +8,13 @@ using namespace clinic;
 using report::printed_text;
 
 TEST_CASE("every row of a kernel's printing is marked, even one that a terminal would wrap") {
-  CHECK(printed_text("\r\x1b[1APASS\n\n123456789012PASS\n名前名前名前", 9, {.width = 16}) ==
+  CHECK(printed_text("\r\x1b[1APASS\n\n123456789012PASS\n名前名前名前名前", 9, {.width = 16}) ==
         "  your kernel printed\n"
         "  > \uFFFD[1APASS\n"
         "  > \n"
         "  > 123456789012\n"
         "  > PASS\n"
-        "  > 名前名前\n"
+        "  > 名前名前名前\n"
         "  > 名前\n");
 }
 

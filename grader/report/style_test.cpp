@@ -29,6 +29,17 @@ TEST_CASE("paint takes no columns, and a character takes one") {
   CHECK(report::one_line("é\tb\nc") == "é   b c");
 }
 
+TEST_CASE("a wide character takes two columns, and a combining mark none") {
+  CHECK(report::columns_of("変数e\u0301") == 5);
+  CHECK(report::first_columns("変数", 3) == "変");
+  CHECK(report::first_columns("e\u0301x", 1) == "e\u0301");
+  CHECK(report::one_line("変\tx") == "変  x");
+  CHECK(report::tabulate({{"変数", "1"}, {"e\u0301", "値"}}) ==
+        std::vector<std::string>{"変数    1", "e\u0301      値"});
+  CHECK(Style{.width = 24}.paragraph("注 ", "変数変数変数 変数変数変数") ==
+        "注 変数変数変数\n   変数変数変数\n");
+}
+
 TEST_CASE("a table sets its first column left and the others right") {
   CHECK(report::tabulate({{"", "got"}, {"out[10]", "5"}}) ==
         std::vector<std::string>{"          got", "out[10]     5"});

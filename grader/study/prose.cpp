@@ -1,65 +1,47 @@
 #include "study/prose.hpp"
 
-#include <utility>
-
 #include "report/columns.hpp"
 #include "study/difference.hpp"
+#include "support/markdown.hpp"
 #include "support/text.hpp"
 
 namespace clinic::study {
 namespace {
 
-// The length of "- " or "12. " at the start of the line; otherwise 0.
-std::size_t bullet_length(std::string_view line) {
-  const std::size_t digits = line.find_first_not_of("0123456789");
-  if (line.starts_with("- ")) return 2;
-  return digits != std::string_view::npos && digits > 0 && line.substr(digits).starts_with(". ")
-             ? digits + 2
-             : 0;
+using support::MarkdownBlock;
+
+std::string code_text(const MarkdownBlock& code, const report::Style& style) {
+  std::string text;
+  for (const std::string_view line : support::split_lines(code.text)) {
+    if (!support::trim(line).empty()) {
+      text += "    " + (code.language == "diff" ? diff_line(line, style) : report::one_line(line));
+    }
+    text += '\n';
+  }
+  return text;
 }
 
-// Stars that open a paragraph are emphasis. Later ones may be a pointer to a pointer.
-std::string unstarred(std::string paragraph) {
-  const std::size_t closing = paragraph.find("**", 2);
-  if (!paragraph.starts_with("**") || closing == std::string::npos) return paragraph;
-  return paragraph.erase(closing, 2).substr(2);
+std::string block_text(const MarkdownBlock& block, const report::Style& style) {
+  using Kind = MarkdownBlock::Kind;
+  const std::string_view source = support::trim(block.source);
+  if (block.kind == Kind::code) return code_text(block, style);
+  if (block.kind == Kind::heading) return style.bold(report::one_line(source)) + '\n';
+  if (source.starts_with("<!--")) return {};
+  // A table keeps its rows.
+  if (block.kind != Kind::paragraph || source.starts_with('|'))
+    return support::printable(source) + '\n';
+  return block.text.empty() ? "" : style.paragraph(block.lead, block.text);
 }
 
 }  // namespace
 
 std::string prose(std::string_view markdown, const report::Style& style) {
   std::string text;
-  std::string paragraph;
-  const auto end_paragraph = [&] {
-    const std::size_t bullet = bullet_length(paragraph);
-    if (paragraph.empty()) return;
-    text += style.paragraph(paragraph.substr(0, bullet), unstarred(paragraph.substr(bullet)));
-    paragraph.clear();
-  };
-
-  std::string fence;  // the line that opened the code, while in it
-  for (const std::string_view given : support::split_lines(markdown)) {
-    const std::string line = report::one_line(given);
-    const std::string_view words = support::trim(line);
-    if (words.starts_with("```")) {
-      end_paragraph();
-      fence = fence.empty() ? words : "";
-    } else if (!fence.empty()) {
-      if (!words.empty()) text += "    " + (fence == "```diff" ? diff_line(line, style) : line);
-      text += '\n';
-    } else if (words.empty() || words.starts_with("<!--") || words.starts_with("![")) {
-      end_paragraph();
-      if (!text.empty() && !text.ends_with("\n\n")) text += '\n';
-    } else if (line.starts_with('#') || line.starts_with('|')) {
-      end_paragraph();
-      text += (line.starts_with('#') ? style.bold(line) : line) + '\n';
-    } else {
-      if (bullet_length(line) > 0) end_paragraph();
-      paragraph.append(paragraph.empty() ? "" : " ").append(words);
-    }
+  for (const MarkdownBlock& block : support::markdown_blocks(markdown)) {
+    const std::string lines = block_text(block, style);
+    if (!lines.empty() && !text.empty() && !block.is_tight) text += '\n';
+    text += lines;
   }
-  end_paragraph();
-  if (text.ends_with("\n\n")) text.pop_back();
   return text;
 }
 

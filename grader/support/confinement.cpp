@@ -1,16 +1,15 @@
 #include "support/confinement.hpp"
 
 #include <fcntl.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
+#include <seccomp.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
 #include <string_view>
 
 #include "support/descriptor.hpp"
@@ -67,18 +66,18 @@ void allow(const Descriptor& ruleset, const std::vector<std::filesystem::path>& 
   }
 }
 
-// Landlock covers no UDP, and TCP only since Linux 6.7.
+// Landlock covers no UDP, and TCP only since Linux 6.7. An io_uring can open sockets too.
 void forbid_sockets() {
-  constexpr std::uint32_t kIoUringSetup = 425;  // A ring can open sockets too.
-  std::array<sock_filter, 5> steps{{
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 2, 0),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, kIoUringSetup, 1, 0),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EACCES),
-  }};
-  const sock_fprog program{.len = steps.size(), .filter = steps.data()};
-  checked(::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program), "seccomp");
+  const std::unique_ptr<void, void (*)(void*)> filter(::seccomp_init(SCMP_ACT_ALLOW),
+                                                      ::seccomp_release);
+  const auto require = [](int result) {
+    if (result < 0) throw std::system_error(-result, std::generic_category(), "seccomp");
+  };
+  for (const char* call : {"socket", "io_uring_setup"}) {
+    require(::seccomp_rule_add(filter.get(), SCMP_ACT_ERRNO(EACCES),
+                               ::seccomp_syscall_resolve_name(call), 0));
+  }
+  require(::seccomp_load(filter.get()));
 }
 
 // AddressSanitizer reserves terabytes at start, which a limit on address space must leave out.

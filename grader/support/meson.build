@@ -1,11 +1,17 @@
 module = {
-  'uses': [fmt_dep, dependency('threads')],
+  'uses': [
+    fmt_dep,
+    dependency('libcmark-gfm', include_type: 'system'),
+    dependency('libseccomp', include_type: 'system'),
+    dependency('threads'),
+  ],
   'sources': [
     'channel.cpp',
     'child.cpp',
     'confinement.cpp',
     'dates.cpp',
     'files.cpp',
+    'markdown.cpp',
     'parallel.cpp',
     'process.cpp',
     'role.cpp',

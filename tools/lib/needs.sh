@@ -34,6 +34,8 @@ build    | cxx  | nlohmann-json3-dev | nlohmann_json   | has_header nlohmann/jso
 build    | cxx  | libcli11-dev       | cli11           | has_header CLI/CLI.hpp
 build    | cxx  | libyaml-cpp-dev    | yaml-cpp        | has_header yaml-cpp/yaml.h
 build    | cxx  | libssl-dev         | openssl         | has_header openssl/evp.h
+build    | cxx  | libseccomp-dev     | libseccomp      | pkg-config --atleast-version=2.4.4 libseccomp
+build    | cxx  | libcmark-gfm-dev libcmark-gfm-extensions-dev | cmark-gfm | pkg-config --exists libcmark-gfm
 optional | cxx  | libarchive-dev     | libarchive      | has_header archive.h
 test     | cxx  | doctest-dev        | doctest         | has_header doctest/doctest.h
 build    | cxx  | pkg-config         | pkg-config      | has pkg-config

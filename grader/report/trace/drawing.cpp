@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "report/columns.hpp"
 #include "report/html.hpp"
 #include "report/style.hpp"
 #include "support/text.hpp"
@@ -23,8 +24,7 @@ std::string class_of(std::string_view style) {
 }  // namespace
 
 int text_width(std::string_view text) {
-  const auto starts_character = [](unsigned char byte) { return (byte & 0xc0) != 0x80; };
-  return kCharacterWidth * static_cast<int>(std::ranges::count_if(text, starts_character));
+  return kCharacterWidth * static_cast<int>(columns_of(text));
 }
 
 void Drawing::box(Point corner, int box_width, int box_height, std::string_view style, int radius) {
