@@ -92,7 +92,7 @@ class Autograde : public Command {
                                                .threads = 1});
       const auto steps = result.verdict == grade::Verdict::fail
                              ? steps_after(result, workbook, {.backend_name = "sim"})
-                             : std::vector<report::Step>();
+                             : std::vector<report::NextStep>();
       answers.push_back({part, result, report::to_text(result, source->bytes, {}, steps)});
     }
     support::write_file(results_, course::results_json(answers, submission.remarks()));

@@ -55,7 +55,7 @@ void print_hint(const lab::Workbook& workbook, const lab::Lab& lab, const report
                study::prose(hints[i].text, style));
   }
 
-  std::vector<report::Step> steps{reading(workbook, lab)};
+  std::vector<report::NextStep> steps{reading(workbook, lab)};
   if (end < hints.size()) {
     steps.push_back({"more", command_line("hint", lab.id)});
   } else if (exists(workbook.solution(lab))) {

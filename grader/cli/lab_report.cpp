@@ -43,10 +43,10 @@ bool holds_current_folder(const lab::Workbook& workbook) {
   return *relative(std::filesystem::current_path(), workbook.root()).begin() != "..";
 }
 
-std::vector<report::Step> steps_after_pass(const lab::Lab& lab, const lab::Workbook& workbook) {
+std::vector<report::NextStep> steps_after_pass(const lab::Lab& lab, const lab::Workbook& workbook) {
   const std::vector<const lab::Lab*> labs = workbook.labs();
   const auto next = std::ranges::upper_bound(labs, lab.id, {}, &lab::Lab::id);
-  std::vector<report::Step> steps;
+  std::vector<report::NextStep> steps;
   if (exists(workbook.solution(lab))) steps.push_back({"why", command_line("solution", lab.id)});
   if (next == labs.end() || !workbook.untouched(**next)) return steps;
   if (exists(workbook.handout(**next))) steps.push_back(reading(workbook, **next));
@@ -65,21 +65,21 @@ std::string path_word(const std::filesystem::path& path) {
   return file_word(support::display_path(path));
 }
 
-report::Step reading(const lab::Workbook& workbook, const lab::Lab& lab) {
+report::NextStep reading(const lab::Workbook& workbook, const lab::Lab& lab) {
   return {"read", path_word(workbook.handout(lab))};
 }
 
-std::vector<report::Step> steps_after(const Result& result, const lab::Workbook& workbook,
-                                      const Invocation& invocation) {
+std::vector<report::NextStep> steps_after(const Result& result, const lab::Workbook& workbook,
+                                          const Invocation& invocation) {
   const lab::Lab& lab = lab::find_lab(result.lab);
   const std::string again = command_on("grade", result, invocation);
   if (result.verdict == grade::Verdict::pass) {
     if (result.only_case) return {{"grade", again}};
-    return invocation.file ? std::vector<report::Step>() : steps_after_pass(lab, workbook);
+    return invocation.file ? std::vector<report::NextStep>() : steps_after_pass(lab, workbook);
   }
   const std::string id = case_to_repeat(result);
   const std::string in_case = id.empty() ? "" : " --case " + shell_quote(id);
-  std::vector<report::Step> steps{{"again", again + in_case}};
+  std::vector<report::NextStep> steps{{"again", again + in_case}};
   if (!id.empty() && !result.findings.empty() && !result.findings.front().gpu_only) {
     steps.push_back({"see", command_on("trace", result, {.file = invocation.file}) + in_case});
   }

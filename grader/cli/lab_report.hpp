@@ -26,11 +26,12 @@ std::string command_line(std::string_view name, std::string_view lab_id = "");
 std::string path_word(const std::filesystem::path& path);
 
 // The step that names a lab's handout.
-report::Step reading(const lab::Workbook& workbook, const lab::Lab& lab);
+report::NextStep reading(const lab::Workbook& workbook, const lab::Lab& lab);
 
 // What to do next. Each command runs as pasted, in the current folder.
-std::vector<report::Step> steps_after(const grade::Result& result, const lab::Workbook& workbook,
-                                      const Invocation& invocation = {});
+std::vector<report::NextStep> steps_after(const grade::Result& result,
+                                          const lab::Workbook& workbook,
+                                          const Invocation& invocation = {});
 
 // One line, with no newline, for a lab that failed and that its student has yet to reach.
 std::string unstarted_line(const grade::Result& result, const lab::Workbook& workbook,

@@ -21,7 +21,7 @@ class List : public Command {
     print_progress(workbook, current, style);
     if (progress.standing(current).stage == study::Stage::passed) return Exit::pass;
 
-    std::vector<report::Step> steps;
+    std::vector<report::NextStep> steps;
     const auto primer = workbook.handout(current).replace_filename("primer.md");
     if (progress.last_edited() == nullptr && exists(primer)) {
       steps.push_back({"first", path_word(primer)});

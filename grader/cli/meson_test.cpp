@@ -67,7 +67,7 @@ class MesonTest : public Command {
       fmt::print("{}; see {}, above\n", unstarted_line(result, workbook, style), first);
       return Exit::fail;
     }
-    std::vector<report::Step> steps = steps_after(result, workbook);
+    std::vector<report::NextStep> steps = steps_after(result, workbook);
     if (!steps.empty() && !typed_in_this_folder()) {
       steps.insert(steps.begin(),
                    {"first", "cd " + support::shell_quote(workbook.root().string())});

@@ -56,7 +56,7 @@ class TraceCommand : public Command {
     if (!trace) return explain_absence(result, request);
     drawn_.apply_to(*trace);
 
-    const std::vector<report::Step> others = other_cases(result, *trace);
+    const std::vector<report::NextStep> others = other_cases(result, *trace);
     if (svg_) write(*svg_, report::trace::to_svg(*trace, contents));
     if (page_) {
       report::trace::PageSetting setting{request.source.bytes, contents.filter, others};
@@ -99,9 +99,9 @@ class TraceCommand : public Command {
                        file_ ? " " + path_word(*file_) : "", result.seed, case_id);
   }
 
-  [[nodiscard]] std::vector<report::Step> other_cases(const Result& result,
-                                                      const Trace& trace) const {
-    std::vector<report::Step> steps;
+  [[nodiscard]] std::vector<report::NextStep> other_cases(const Result& result,
+                                                          const Trace& trace) const {
+    std::vector<report::NextStep> steps;
     for (const grade::Evidence& other : result.evidence) {
       if (other.case_id == trace.case_id) continue;
       steps.push_back({"draw " + other.label, command("trace", result, other.case_id)});
@@ -114,7 +114,7 @@ class TraceCommand : public Command {
     support::write_file(path, bytes);
   }
 
-  void summarise(const Trace& trace, std::span<const report::Step> others) const {
+  void summarise(const Trace& trace, std::span<const report::NextStep> others) const {
     std::string text =
         fmt::format("Case {}, {}: {}.\nOpen {} in a browser.\n", trace.case_id, trace.launch,
                     trace.findings.empty() ? "passes" : trace.findings.front().title,

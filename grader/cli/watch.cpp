@@ -82,7 +82,7 @@ class Session {
 
   // The next lab is not graded yet: its handout asks for a prediction first.
   void move_on(const lab::Lab& passed) {
-    std::vector<report::Step> steps;
+    std::vector<report::NextStep> steps;
     if (exists(workbook_.solution(passed))) {
       steps.push_back({"why", command_line("solution", passed.id)});
     }
@@ -131,7 +131,7 @@ class Session {
     std::fflush(stdout);
   }
 
-  void print(const std::vector<report::Step>& steps) const {
+  void print(const std::vector<report::NextStep>& steps) const {
     fmt::print("{}", report::steps_text(steps, style_));
   }
 

@@ -33,7 +33,7 @@ std::string result_text(const LabMark& mark) {
   for (check::Finding& finding : result.findings) {
     if (finding.file == kNeutralName) finding.file = result.file;
   }
-  std::vector<report::Step> steps;
+  std::vector<report::NextStep> steps;
   if (result.verdict != grade::Verdict::pass) {
     steps = {{"again", fmt::format("build/clinic grade {} --seed {}", lab::number_of(result.lab),
                                    result.seed)},

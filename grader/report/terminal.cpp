@@ -180,9 +180,9 @@ std::string headline(const Result& result, const Style& style, std::size_t longe
 }
 
 // Never wrapped, so that each can be pasted.
-std::string steps_text(const std::vector<Step>& steps, const Style& style) {
+std::string steps_text(const std::vector<NextStep>& steps, const Style& style) {
   std::string text;
-  for (const Step& step : steps) {
+  for (const NextStep& step : steps) {
     text +=
         fmt::format("{} {}\n", style.bold(padded(step.label, 6)), support::printable(step.text));
   }
@@ -190,7 +190,7 @@ std::string steps_text(const std::vector<Step>& steps, const Style& style) {
 }
 
 std::string to_text(const Result& result, std::string_view source, const Style& style,
-                    const std::vector<Step>& steps) {
+                    const std::vector<NextStep>& steps) {
   std::string text = title_line(result, style);
   const auto add = [&](const std::string& section) {
     if (!section.empty()) text += "\n" + section;

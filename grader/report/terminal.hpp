@@ -12,7 +12,7 @@
 namespace clinic::report {
 
 // A line at the foot of a report: "again", and a command that runs as pasted.
-struct Step {
+struct NextStep {
   std::string label;
   std::string text;
 };
@@ -21,11 +21,11 @@ struct Step {
 // the headlines of several labs line up.
 std::string headline(const grade::Result& result, const Style& style, std::size_t longest_id = 0);
 
-std::string steps_text(const std::vector<Step>& steps, const Style& style);
+std::string steps_text(const std::vector<NextStep>& steps, const Style& style);
 
 // The whole report. `source` is the graded file's bytes, for quoting.
 std::string to_text(const grade::Result& result, std::string_view source, const Style& style,
-                    const std::vector<Step>& steps = {});
+                    const std::vector<NextStep>& steps = {});
 
 // What matters while one is at work on a kernel: the first cause with its launch, and no points.
 std::string to_brief_text(const grade::Result& result, std::string_view source, const Style& style);

@@ -167,7 +167,7 @@ std::string outputs_html(const Trace& trace) {
   return html;
 }
 
-std::string commands_html(std::span<const report::Step> commands) {
+std::string commands_html(std::span<const report::NextStep> commands) {
   std::string html = R"(<table class="commands">)";
   for (const auto& [label, text] : commands) {
     html += fmt::format("<tr><th>{}<td><code>{}</code>", escape_html(label), escape_html(text));

@@ -9,7 +9,7 @@ namespace clinic::report::trace {
 struct PageSetting {
   std::string_view source;  // the traced file's bytes
   Filter filter;
-  std::vector<report::Step> commands;  // that draw other cases, or repeat the grade
+  std::vector<report::NextStep> commands;  // that draw other cases, or repeat the grade
 };
 
 // One page that loads nothing. With no script, and in print, its steps stand one under another.

@@ -16,7 +16,7 @@ struct Target {
   const Context* frame = nullptr;  // for local memory
 };
 
-Target target_of(const Step& step, Address address) {
+Target target_of(const WarpStep& step, Address address) {
   const Slot slot = slot_of(address);
   if (is_local(address)) {
     if (slot - kLocalSlots >= step.machine.contexts.size()) return {};
@@ -69,7 +69,7 @@ Origin origin_of(const Part& part, unsigned lane, Word offset, Word bits) {
 }
 
 template <class T>
-void load(const Step& step, const Part& part, std::uint32_t row, Word skip) {
+void load(const WarpStep& step, const Part& part, std::uint32_t row, Word skip) {
   const Region& region = *part.target.region;
   const std::byte* data = region.data + skip;
   Row& out = step.frame.row(row);
@@ -96,7 +96,7 @@ void store_unwritten(const Part& part, Word offset, const Unwritten& value) {
 }
 
 template <class T>
-void store(const Step& step, const Part& part, Ref value, Word skip) {
+void store(const WarpStep& step, const Part& part, Ref value, Word skip) {
   Region& region = *part.target.region;
   std::byte* data = region.data + skip;
   const Row& values = step.frame[value];
@@ -118,7 +118,7 @@ void store(const Step& step, const Part& part, Ref value, Word skip) {
 }
 
 template <class T>
-void update_unwritten(const Step& step, const Part& part, unsigned lane) {
+void update_unwritten(const WarpStep& step, const Part& part, unsigned lane) {
   const Instruction& instruction = step.instruction;
   const Word offset = part.offsets[lane];
   const std::uint8_t* unwritten = part.target.region->definedness.bits();
@@ -142,7 +142,7 @@ void update_unwritten(const Step& step, const Part& part, unsigned lane) {
 
 // Returns the lanes that stored.
 template <class T>
-Mask update(const Step& step, const Part& part) {
+Mask update(const WarpStep& step, const Part& part) {
   const Instruction& instruction = step.instruction;
   Region& region = *part.target.region;
   const auto combine = instruction.atomic[region.space == Region::Space::shared ? 1 : 0].update;
@@ -171,7 +171,7 @@ Mask update(const Step& step, const Part& part) {
 }
 
 template <class T>
-Mask carry_out(const Step& step, const Part& part) {
+Mask carry_out(const WarpStep& step, const Part& part) {
   const Instruction& instruction = step.instruction;
   if (instruction.op == Op::atomic) return update<T>(step, part);
   for (Word i = 0; i < rows_for(instruction.size); ++i) {
@@ -186,7 +186,7 @@ Mask carry_out(const Step& step, const Part& part) {
   return instruction.op == Op::store ? part.by.lanes : 0;
 }
 
-void access_part(const Step& step, Part& part) {
+void access_part(const WarpStep& step, Part& part) {
   const Instruction& instruction = step.instruction;
   if (const Context* frame = part.target.frame) {
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
@@ -212,7 +212,7 @@ void access_part(const Step& step, Part& part) {
        .stored = stored});
 }
 
-void refuse(const Step& step, unsigned lane, Address address, Stray::Reason reason) {
+void refuse(const WarpStep& step, unsigned lane, Address address, Stray::Reason reason) {
   const Instruction& instruction = step.instruction;
   step.machine.observer.strayed(
       {reason, step.by.thread(lane), step.by.line, instruction.action, instruction.size, address});
@@ -230,7 +230,7 @@ void refuse(const Step& step, unsigned lane, Address address, Stray::Reason reas
 
 }  // namespace
 
-void access_memory(const Step& step) {
+void access_memory(const WarpStep& step) {
   const Instruction& instruction = step.instruction;
   Mask rest = step.by.lanes;
   if ((step.frame.unwritten(instruction.in[0]) & rest) != 0) [[unlikely]] {
@@ -278,7 +278,7 @@ void access_memory(const Step& step) {
   }
 }
 
-const std::byte* peek(const Step& step, unsigned lane, Address address, unsigned size) {
+const std::byte* peek(const WarpStep& step, unsigned lane, Address address, unsigned size) {
   const Target target = target_of(step, address);
   const Word offset = address - target.start;
   if (offset >= target.size || target.size - offset < size || offset % size != 0) return nullptr;

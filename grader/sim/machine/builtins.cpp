@@ -17,7 +17,7 @@ constexpr std::size_t kLongestText = 4096;
 // Each thread's call counts as this many steps, so that a flood meets the limit early.
 constexpr std::uint64_t kPrintSteps = 64;
 
-std::string text_at(const Step& step, unsigned lane, Address address) {
+std::string text_at(const WarpStep& step, unsigned lane, Address address) {
   if (peek(step, lane, address, 1) == nullptr) return "(null)";
   std::string text;
   while (text.size() < kLongestText) {
@@ -29,7 +29,7 @@ std::string text_at(const Step& step, unsigned lane, Address address) {
 }
 
 // Returns the number of arguments, as the GPU's printf does.
-std::uint64_t print(const Step& step, unsigned lane, Address format, Address next) {
+std::uint64_t print(const WarpStep& step, unsigned lane, Address format, Address next) {
   Machine& machine = step.machine;
   machine.steps += kPrintSteps;
   machine.printing_steps += kPrintSteps;
@@ -55,7 +55,7 @@ std::uint64_t print(const Step& step, unsigned lane, Address format, Address nex
 }
 
 // A size that no GPU's heap has gives null, as it does there.
-Address allocate(const Step& step, std::uint64_t size) {
+Address allocate(const WarpStep& step, std::uint64_t size) {
   if (size > kLargestRealHeap) return 0;
   step.machine.heap_bytes += size + sizeof(Region);
   if (step.machine.heap_bytes > kMostHeapBytes) {
@@ -67,7 +67,7 @@ Address allocate(const Step& step, std::uint64_t size) {
   return region.start;
 }
 
-void release(const Step& step, unsigned lane, Address address) {
+void release(const WarpStep& step, unsigned lane, Address address) {
   if (address == 0) return;
   Region* region = step.machine.memory.find(address);
   if (region == nullptr || !region->on_heap || region->freed || region->start != address) {
@@ -79,7 +79,7 @@ void release(const Step& step, unsigned lane, Address address) {
   region->free();  // It still counts as allocated, since the checkers remember it.
 }
 
-std::uint64_t call_in_lane(const Step& step, const Call& call, Builtin builtin, unsigned lane) {
+std::uint64_t call_in_lane(const WarpStep& step, const Call& call, Builtin builtin, unsigned lane) {
   const std::uint64_t first = step.frame[call.arguments[0]][lane];
   switch (builtin) {
     case Builtin::print: return print(step, lane, first, step.frame[call.arguments[1]][lane]);
@@ -91,7 +91,7 @@ std::uint64_t call_in_lane(const Step& step, const Call& call, Builtin builtin, 
 
 }  // namespace
 
-void call_builtin(const Step& step, const Call& call, const Routine& callee) {
+void call_builtin(const WarpStep& step, const Call& call, const Routine& callee) {
   if (callee.builtin == Builtin::missing ||
       call.arguments.size() < (callee.builtin == Builtin::print ? 2 : 1)) {
     const std::string& name = step.machine.program.module().functions[callee.function].name;

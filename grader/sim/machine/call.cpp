@@ -4,7 +4,7 @@
 namespace clinic::sim::machine {
 namespace {
 
-void copy(const Step& step, const Frame& to, std::uint32_t row, const Frame& from, Ref ref) {
+void copy(const WarpStep& step, const Frame& to, std::uint32_t row, const Frame& from, Ref ref) {
   if (step.by.lanes == step.warp.live) {
     to.row(row) = from[ref];
   } else {
@@ -18,7 +18,8 @@ void copy(const Step& step, const Frame& to, std::uint32_t row, const Frame& fro
 
 }  // namespace
 
-Position enter_function(const Step& step, Position from, const Call& call, const Routine& callee) {
+Position enter_function(const WarpStep& step, Position from, const Call& call,
+                        const Routine& callee) {
   if (callee.builtin != Routine::Builtin::none) {
     call_builtin(step, call, callee);
     return {from.context, from.pc + 1};
@@ -44,7 +45,7 @@ Position enter_function(const Step& step, Position from, const Call& call, const
   return {context, 0};
 }
 
-Position leave_function(const Step& step, std::uint32_t context) {
+Position leave_function(const WarpStep& step, std::uint32_t context) {
   const Contexts& contexts = step.machine.contexts;
   const Position from{contexts[context].parent, contexts[context].call_pc};
   const Call& call = contexts[from.context].routine->calls[contexts.instruction_at(from).target];

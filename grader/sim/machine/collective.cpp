@@ -119,7 +119,7 @@ std::string_view name_of(Collective mode) {
 
 }  // namespace
 
-Mask arrive_at_collective(const Step& step, Position position) {
+Mask arrive_at_collective(const WarpStep& step, Position position) {
   const Instruction& instruction = step.instruction;
   for (const Ref ref : {instruction.in[0], instruction.in[2], instruction.in[3]}) {
     step.machine.require_written(step.frame, ref, 32, step.by, UnwrittenUse::As::address);

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "sim/machine/seating.hpp"
+#include "sim/machine/block_dispatcher.hpp"
 #include "sim/machine/step.hpp"
 #include "sim/machine/turn.hpp"
 
@@ -26,7 +26,7 @@ std::size_t digest_of(const std::vector<T>& items) {
 
 class Scheduler {
  public:
-  explicit Scheduler(Machine& machine) : machine_(machine), seating_(machine) {}
+  explicit Scheduler(Machine& machine) : machine_(machine), dispatcher_(machine) {}
 
   void run() {
     const std::size_t together = machine_.interleaves ? kInterleavedBlocks : 1;
@@ -37,7 +37,7 @@ class Scheduler {
   bool admit(std::size_t count) {
     const std::size_t before = running_.size();
     while (running_.size() < before + count) {
-      Block* block = seating_.start_next();
+      Block* block = dispatcher_.start_next();
       if (block == nullptr) break;
       running_.push_back(block);
     }
@@ -45,7 +45,7 @@ class Scheduler {
   }
 
   void run_round() {
-    const std::uint64_t changes = machine_.changes + seating_.blocks_done();
+    const std::uint64_t changes = machine_.changes + dispatcher_.blocks_done();
     const std::uint64_t polls = machine_.polls;
     const std::uint64_t repeated_polls = machine_.repeated_polls;
     const std::uint64_t steps = machine_.steps;
@@ -53,7 +53,7 @@ class Scheduler {
     std::erase_if(running_, [this](Block* block) { return run_to_end(*block); });
     if (running_.empty()) return;
 
-    const bool quiet = machine_.changes + seating_.blocks_done() == changes;
+    const bool quiet = machine_.changes + dispatcher_.blocks_done() == changes;
     quiet_rounds_ = quiet ? quiet_rounds_ + 1 : 0;
     waiting_steps_ = quiet && !worked_ ? waiting_steps_ + machine_.steps - steps : 0;
     if (waiting_steps_ > machine_.launch.limits.waiting_steps) {
@@ -81,7 +81,7 @@ class Scheduler {
       }
       check_limits(block);
       if (live == 0) {
-        seating_.end(block);
+        dispatcher_.end(block);
         quiet_rounds_ = 0;
         return true;
       }
@@ -108,7 +108,7 @@ class Scheduler {
     }
     if (limits.abandon && machine_.steps >= next_question_) {
       next_question_ = machine_.steps + kBlockTurnSteps / 8;
-      if (limits.abandon(seating_.blocks_done())) throw Ending{.kind = Ending::Kind::abandoned};
+      if (limits.abandon(dispatcher_.blocks_done())) throw Ending{.kind = Ending::Kind::abandoned};
     }
   }
 
@@ -143,7 +143,7 @@ class Scheduler {
   }
 
   Machine& machine_;
-  Seating seating_;
+  BlockDispatcher dispatcher_;
   std::vector<Block*> running_;
   std::uint64_t quiet_rounds_ = 0;
   std::uint64_t busy_rounds_ = 0;

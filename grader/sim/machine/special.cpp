@@ -8,7 +8,7 @@ std::uint64_t along(Dim3 size, unsigned axis) {
   return std::array{size.x, size.y, size.z}.at(axis);
 }
 
-std::uint64_t for_warp(const Step& step, Special special) {
+std::uint64_t for_warp(const WarpStep& step, Special special) {
   const unsigned axis = step.instruction.mode % 3;
   const Launch& launch = step.machine.launch;
   if (special < Special::block_index) return along(launch.shape.block, axis);
@@ -38,7 +38,7 @@ std::uint64_t for_lane(Special special, unsigned lane) {
 
 }  // namespace
 
-void read_special(const Step& step) {
+void read_special(const WarpStep& step) {
   const auto special = static_cast<Special>(step.instruction.mode);
   const Mask lanes = step.by.lanes;
   Row& out = step.frame.row(step.instruction.out[0]);

@@ -5,7 +5,7 @@
 
 namespace clinic::sim::machine {
 
-struct Step {
+struct WarpStep {
   Machine& machine;
   Block& block;
   Warp& warp;
@@ -15,23 +15,24 @@ struct Step {
 };
 
 // A load, store or atomic.
-void access_memory(const Step& step);
+void access_memory(const WarpStep& step);
 
 // One lane's bytes, for the built-in functions, with no event. Null unless all are in bounds.
-const std::byte* peek(const Step& step, unsigned lane, Address address, unsigned size);
+const std::byte* peek(const WarpStep& step, unsigned lane, Address address, unsigned size);
 
-void read_special(const Step& step);
+void read_special(const WarpStep& step);
 
 // Each returns where the lanes go on.
-Position enter_function(const Step& step, Position from, const Call& call, const Routine& callee);
-Position leave_function(const Step& step, std::uint32_t context);
+Position enter_function(const WarpStep& step, Position from, const Call& call,
+                        const Routine& callee);
+Position leave_function(const WarpStep& step, std::uint32_t context);
 
 // Carries out a call of `vprintf`, `__assertfail`, `malloc` or `free`.
-void call_builtin(const Step& step, const Call& call, const Routine& callee);
+void call_builtin(const WarpStep& step, const Call& call, const Routine& callee);
 
 // Carries out a collective for the lanes that need not wait. The others join the warp's groups to
 // wait, and are returned.
-Mask arrive_at_collective(const Step& step, Position position);
+Mask arrive_at_collective(const WarpStep& step, Position position);
 
 // Carries out the collectives whose lanes have all arrived or exited.
 void release_collectives(Machine& machine, Block& block, Warp& warp);

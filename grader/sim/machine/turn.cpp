@@ -20,7 +20,7 @@ constexpr std::uint32_t kMostInterruptions = 8;
 constexpr int kFewLanes = 4;
 
 // Roughly in proportion to the host's time, so that every kind of endless loop ends as soon.
-std::uint64_t surcharge_of(const Step& step) {
+std::uint64_t surcharge_of(const WarpStep& step) {
   const std::uint64_t lanes = std::popcount(step.by.lanes);
   switch (step.instruction.op) {
     case Op::load:
@@ -132,7 +132,7 @@ class Turn {
         ++pc;
         continue;
       }
-      const Step step{machine_, block_, warp_, frame, instruction, actors()};
+      const WarpStep step{machine_, block_, warp_, frame, instruction, actors()};
       if (instruction.op == Op::call) return call(step);
       if (instruction.op == Op::leave) return leave(step);
       if (!carry_out(step)) break;
@@ -141,7 +141,7 @@ class Turn {
   }
 
   // Moves the group on. False if it must stop.
-  bool carry_out(const Step& step) {
+  bool carry_out(const WarpStep& step) {
     const Instruction& instruction = step.instruction;
     machine_.charge(block_, surcharge_of(step));
     switch (instruction.op) {
@@ -186,13 +186,13 @@ class Turn {
     return *machine_.contexts[group_.position.context].routine;
   }
 
-  void note_poll(const Step& step) {
+  void note_poll(const WarpStep& step) {
     ++machine_.polls;
     const Address address = step.frame[step.instruction.in[0]][first_lane(step.by.lanes)];
     group_.polls = group_.polls * 31 + address + step.instruction.offset + 1;
   }
 
-  void give_local_address(const Step& step) const {
+  void give_local_address(const WarpStep& step) const {
     const Address address =
         start_of(kLocalSlots + group_.position.context) + step.instruction.offset;
     Row& out = step.frame.row(step.instruction.out[0]);
@@ -221,7 +221,7 @@ class Turn {
     other.lanes = lanes;
   }
 
-  bool branch_if(const Step& step) {
+  bool branch_if(const WarpStep& step) {
     const Instruction& branch = step.instruction;
     if ((step.frame.unwritten(branch.in[0]) & step.by.lanes) != 0) [[unlikely]] {
       machine_.require_written(step.frame, branch.in[0], 1, step.by, UnwrittenUse::As::branch);
@@ -234,7 +234,7 @@ class Turn {
     return taken == 0;
   }
 
-  bool branch_indexed(const Step& step) {
+  bool branch_indexed(const WarpStep& step) {
     const Ref index = step.instruction.in[0];
     machine_.require_written(step.frame, index, 32, step.by, UnwrittenUse::As::branch);
     const auto& table = routine().tables[step.instruction.target];
@@ -244,7 +244,7 @@ class Turn {
   }
 
   // Keeps the lanes that agree with the first. The others stay behind, to take the same step again.
-  std::uint64_t keep_those_alike(const Step& step, const Row& row, unsigned bits) {
+  std::uint64_t keep_those_alike(const WarpStep& step, const Row& row, unsigned bits) {
     const std::uint64_t value = row[first_lane(step.by.lanes)];
     Mask others = 0;
     for (const unsigned lane : Lanes(step.by.lanes)) {
@@ -254,7 +254,7 @@ class Turn {
     return value;
   }
 
-  bool meet(const Step& step) {
+  bool meet(const WarpStep& step) {
     const Mask waiting = arrive_at_collective(step, group_.position);
     ++group_.position.pc;
     if (waiting == 0) return true;
@@ -263,7 +263,7 @@ class Turn {
     return false;
   }
 
-  bool call(const Step& step) {
+  bool call(const WarpStep& step) {
     const Call& call = routine().calls[step.instruction.target];
     const auto& routines = machine_.program.code().routines;
     std::uint64_t function = call.function.value_or(0);
@@ -275,13 +275,13 @@ class Turn {
         end_launch(Ending::Kind::trapped, step.by, "a call through a pointer to no function");
       }
     }
-    Step narrowed = step;
+    WarpStep narrowed = step;
     narrowed.by.lanes = group_.lanes;
     group_.position = enter_function(narrowed, group_.position, call, *routines[function]);
     return group_.lanes == step.by.lanes;
   }
 
-  bool leave(const Step& step) {
+  bool leave(const WarpStep& step) {
     group_.position = leave_function(step, group_.position.context);
     return true;
   }

@@ -1,4 +1,4 @@
-#include "sim/machine/seating.hpp"
+#include "sim/machine/block_dispatcher.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -20,7 +20,7 @@ std::uint64_t warps_in(Dim3 block) { return (block.count() + kWarpSize - 1) / kW
 
 }  // namespace
 
-Seating::Seating(Machine& machine)
+BlockDispatcher::BlockDispatcher(Machine& machine)
     : machine_(machine),
       random_(machine.launch.schedule),
       count_(machine.launch.shape.grid.count()) {
@@ -42,7 +42,7 @@ Seating::Seating(Machine& machine)
   while (std::gcd(stride_, count_) != 1) ++stride_;
 }
 
-std::unique_ptr<Block> Seating::make_seat() const {
+std::unique_ptr<Block> BlockDispatcher::make_seat() const {
   auto block = std::make_unique<Block>();
   block->resident.seat = seats_.size();
   const Dim3 size = machine_.launch.shape.block;
@@ -74,7 +74,7 @@ std::unique_ptr<Block> Seating::make_seat() const {
   return block;
 }
 
-void Seating::start_warp(Block& block, Warp& warp) {
+void BlockDispatcher::start_warp(Block& block, Warp& warp) {
   warp.live = warp.present;
   warp.groups.assign(1, {.lanes = warp.present});
   warp.turns = warp.interruptions = 0;
@@ -87,7 +87,7 @@ void Seating::start_warp(Block& block, Warp& warp) {
   }
 }
 
-Block* Seating::start_next() {
+Block* BlockDispatcher::start_next() {
   if (started_ == count_) return nullptr;
   if (free_.empty()) {
     const std::uint64_t seats = seats_.size() + 1;
@@ -115,7 +115,7 @@ Block* Seating::start_next() {
   return &block;
 }
 
-void Seating::end(Block& block) {
+void BlockDispatcher::end(Block& block) {
   machine_.observer.block_ended(block.resident);
   free_.push_back(&block);
   ++done_;

@@ -9,9 +9,9 @@
 
 namespace clinic::sim::machine {
 
-class Seating {
+class BlockDispatcher {
  public:
-  explicit Seating(Machine& machine);
+  explicit BlockDispatcher(Machine& machine);
 
   // Null when every block has been started, or no more would fit on a GPU.
   Block* start_next();
