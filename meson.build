@@ -39,6 +39,7 @@ endforeach
 if not has_tests
   subdir_done()
 endif
+subdir('tools/compatibility')
 test_suites += {'cli': {
   'sources': files(
     'grader/cli/audit_test.cpp',

@@ -1,0 +1,25 @@
+// For every i < n, set found[i] to 1 if the m bytes of word start at text[i], and to 0 if not.
+//
+// The launch is one-dimensional, with 1 to 1024 threads a block and just enough blocks to cover n.
+// n >= 1 and 1 <= m <= 32; m may exceed blockDim.x and n. Any byte may occur, and nothing ends in a
+// terminator. found starts as garbage. The launch gives blockDim.x + m - 1 bytes of dynamic shared
+// memory; static arrays are fine too.
+// Budget: a block reads at most 2 * (blockDim.x + m - 1) bytes of text from global memory.
+__global__ void find_word(const char* text, int n, const char* word, int m, int* found) {
+  __shared__ char tile[4096];
+  int id = blockIdx.x * blockDim.x + threadIdx.x;
+
+  if (id < n) {
+    tile[id] = text[id];
+  }
+  __syncthreads();
+
+  if (id < n) {
+    bool match = id + m <= n;
+    for (int k = 0; match && k < m; k++) {
+      match = tile[id + k] == word[k];
+    }
+    found[id] = match;
+  }
+}
+// A first try.
