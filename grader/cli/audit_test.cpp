@@ -8,6 +8,14 @@ namespace {
 
 using testing::has;
 
+TEST_CASE("every lab's folder is built into the program") {
+  const std::string built = testing::ScratchWorkbook(100).run("build/clinic list").out;
+  for (const auto& entry : std::filesystem::directory_iterator(testing::source_root() / "labs")) {
+    const std::string id = entry.path().filename();
+    if (exists(entry.path() / "lab.cpp")) CHECK_MESSAGE(has(built, ' ' + id + ' '), id);
+  }
+}
+
 TEST_CASE("audit exits with 0 for a sound lab, 1 for an unsound one and 2 for wrong usage") {
   const testing::ScratchWorkbook workbook;
   const std::string audit = "build/clinic audit --backend sim --seeds ";

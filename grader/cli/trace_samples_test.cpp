@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "audit/labs_under_test.hpp"
 #include "audit/samples.hpp"
 #include "grade/trace/tracer.hpp"
 #include "report/trace/page.hpp"
@@ -67,7 +68,7 @@ void check_output(const Trace& trace, const grade::Evidence& evidence) {
 
 TEST_CASE("every sample's trace agrees with its verdict") {
   const lab::Workbook workbook(testing::source_root());
-  for (const lab::Lab* lab : workbook.labs()) {
+  for (const lab::Lab* lab : audit::labs_under_test(workbook)) {
     for (const audit::Sample& sample :
          audit::read_samples(workbook.starter(*lab).parent_path() / "samples")) {
       const grade::Request request{lab, sample.source, 7};

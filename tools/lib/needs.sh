@@ -43,6 +43,7 @@ build    | cxx  | g++                | gxx=13 binutils $(sysroot) | has_compiler
 meson    | tool | meson              | meson           | has_meson
 meson    | tool | ninja-build        | ninja           | has ninja
 build    | tool |                    | cuda-version=${CLINIC_CUDA:-$(cuda_version)} cuda-nvrtc-dev cuda-nvcc-impl | has_toolkit
+optional-ci | tool | ccache          |                 | has ccache
 optional-ci | tool | chromium        |                 | has chromium
 optional-ci | tool | clangd          |                 | has clangd
 optional-ci | tool | slurm-wlm munge iproute2 |        | has_slurm

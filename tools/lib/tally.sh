@@ -3,6 +3,9 @@
 
 passed=0 failed=0 skipped=0
 
+# A file for each slow check that passed, named by the hash of its inputs. Every checkout shares it.
+readonly PASSES=${XDG_CACHE_HOME:-$HOME/.cache}/kernel-clinic/passes
+
 # Adds up a Meson JSON log, which has a line for each test program, and names what was skipped.
 # A program that crashed, timed out or failed without blaming a case counts as one failure.
 count_log() {
@@ -21,18 +24,65 @@ count_log() {
   done <"$1"
 }
 
-# run_tests FOLDER [MESON TEST OPTION]...
-run_tests() {
-  local logs=$1/meson-logs status=0 log
+# run_suites FOLDER [MESON TEST OPTION]...
+run_suites() {
+  local logs=$1/meson-logs before=$failed status=0 log
   rm -f "$logs"/grader*.json
-  if build "$1" all meson-test-prereq; then
-    meson test -C "$1" --no-rebuild --suite grader --print-errorlogs --logbase grader "${@:2}" ||
-      status=$?
-  fi
+  meson test -C "$1" --no-rebuild --print-errorlogs --logbase grader "${@:2}" || status=$?
   for log in "$logs"/grader*.json; do
     [[ -s $log ]] && count_log "$log" || status=1
   done
-  ((status == 0 || failed > 0)) || failed=1 # No test is to blame, so the build broke.
+  ((status == 0 || failed > before)) || failed=$((failed + 1)) # No test is to blame.
+}
+
+# digests PATH [FIND TEST]...: the name and hash of each file.
+digests() { find "$@" -type f -print0 | LC_ALL=C sort -z | xargs -0r sha256sum; }
+
+# The sources that can change what a bulk suite makes of any lab: all but the modules that grade
+# nothing, the other suites' tests, and the list of labs.
+grader_inputs() {
+  digests meson.build meson_options.txt grader ! -name '*_test.cpp' \
+    ! -path 'grader/course/*' ! -path 'grader/publish/*' ! -path 'grader/study/*'
+  grep -rlZ labs_under_test grader | LC_ALL=C sort -z | xargs -0 sha256sum
+  digests labs -maxdepth 1 ! -name meson.build
+  grep -v "^ *'[0-9][0-9]-.*',$" labs/meson.build
+}
+
+# tool_inputs FOLDER LAB: the compilers' versions, and the options of the build but for -Dwerror.
+tool_inputs() {
+  "$1/clinic" grade "$2" "labs/$2/starter.cu" --backend sim --json - | grep '"compiler"'
+  nvcc --version
+  meson introspect "$1" --compilers --buildoptions |
+    sed -E -e 's/"werror"[^}]*//g' -e 's/"(linker_)?exelist": [^]]*//g'
+} 2>/dev/null
+
+all_sources() { digests meson.build meson_options.txt grader labs solutions handouts | sha256sum; }
+
+# run_bulk_suites FOLDER BUILT: for each lab that has not passed them as it now is. BUILT is what
+# `all_sources` gave before the build, so that an edit since then is never recorded as a pass.
+run_bulk_suites() {
+  local labs=(labs/*/lab.cpp) output=$1/meson-logs/bulk.txt shared='' lab record was
+  mkdir -p "$PASSES"
+  for lab in "${labs[@]%/lab.cpp}"; do
+    lab=${lab#labs/}
+    [[ -n $shared ]] || shared=$(grader_inputs && { tool_inputs "$1" "$lab" || true; })
+    record=$PASSES/$(digests "labs/$lab" "solutions/$lab" "handouts/$lab.md" |
+      cat - <(echo "$shared") | sha256sum | cut -c -64) || true
+    if [[ -s $record ]]; then
+      echo "SKIPPED the bulk suites for $lab: unchanged since they passed"
+      skipped=$((skipped + $(<"$record")))
+      continue
+    fi
+    was=("$passed" "$failed $skipped")
+    CLINIC_TEST_LAB=$lab run_suites "$1" --suite bulk &>"$output"
+    if [[ "$failed $skipped" == "${was[1]}" ]]; then
+      echo "The bulk suites pass for $lab"
+      [[ $(all_sources) != "$2" ]] || echo $((passed - was[0])) >"$record"
+    else
+      echo "The bulk suites for $lab:"
+      cat "$output"
+    fi
+  done
 }
 
 # The last line of output, and the exit status.

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdlib>
+#include <vector>
+
+#include "lab/workbook.hpp"
+
+namespace clinic::audit {
+
+// The labs that a bulk suite must cover: all of them, or the one that CLINIC_TEST_LAB names.
+// tools/check names each lab in turn, and leaves out those that are unchanged since they passed.
+inline std::vector<const lab::Lab*> labs_under_test(const lab::Workbook& workbook) {
+  const char* name = std::getenv("CLINIC_TEST_LAB");
+  return name == nullptr ? workbook.labs() : std::vector{&lab::find_lab(name)};
+}
+
+}  // namespace clinic::audit
