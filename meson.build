@@ -54,7 +54,8 @@ test_suites += {'cli': {
   ),
   'dependencies': cli_dep, 'depends': [clinic, mock_driver_built]}}
 test_suites += {'labs': {
-  'sources': files('grader/cli/labs_test.cpp'), 'dependencies': [audit_dep, labs_dep]}}
+  'sources': files('grader/cli/labs_test.cpp'), 'dependencies': [audit_dep, labs_dep],
+  'per_lab': true}}
 test_suites += {'batch': {
   'sources': files('grader/cli/batch_test.cpp'), 'dependencies': course_dep, 'depends': clinic}}
 test_suites += {'handouts': {
@@ -64,7 +65,8 @@ test_suites += {'publish': {
   'dependencies': [course_dep, labs_dep], 'depends': clinic}}
 test_suites += {'traces': {
   'sources': files('grader/cli/trace_samples_test.cpp'),
-  'dependencies': [audit_dep, grade_dep, labs_dep, pictures_dep]}}
+  'dependencies': [audit_dep, grade_dep, labs_dep, pictures_dep],
+  'per_lab': true}}
 # These grade a thousand samples and mutants, through code that the other suites run too.
 bulk = ['labs', 'traces']
 foreach name, suite : test_suites
@@ -74,5 +76,6 @@ foreach name, suite : test_suites
       override_options: ['optimization=' + suite.get('optimization', '0'), 'unity=off'],
       build_by_default: false),
     depends: suite.get('depends', []),
-    suite: name in bulk ? ['grader', 'bulk'] : 'grader', timeout: 1800)
+    suite: ['grader', name in bulk ? 'bulk' : [], suite.get('per_lab', false) ? 'per-lab' : []],
+    timeout: 1800)
 endforeach

@@ -7,7 +7,7 @@
 
 namespace clinic::audit {
 
-// The labs that a bulk suite must cover: all of them, or the one that CLINIC_TEST_LAB names.
+// The labs that a per-lab suite must cover: all of them, or the one that CLINIC_TEST_LAB names.
 // tools/check names each lab in turn, and leaves out those that are unchanged since they passed.
 inline std::vector<const lab::Lab*> labs_under_test(const lab::Workbook& workbook) {
   const char* name = std::getenv("CLINIC_TEST_LAB");

@@ -38,8 +38,8 @@ run_suites() {
 # digests PATH [FIND TEST]...: the name and hash of each file.
 digests() { find "$@" -type f -print0 | LC_ALL=C sort -z | xargs -0r sha256sum; }
 
-# The sources that can change what a bulk suite makes of any lab: all but the modules that grade
-# nothing, the other suites' tests, and the list of labs.
+# The sources that can change what a per-lab suite makes of any lab: all but the modules that
+# grade nothing, the other suites' tests, and the list of labs.
 grader_inputs() {
   digests meson.build meson_options.txt grader ! -name '*_test.cpp' \
     ! -path 'grader/course/*' ! -path 'grader/publish/*' ! -path 'grader/study/*'
@@ -58,10 +58,10 @@ tool_inputs() {
 
 all_sources() { digests meson.build meson_options.txt grader labs solutions handouts | sha256sum; }
 
-# run_bulk_suites FOLDER BUILT: for each lab that has not passed them as it now is. BUILT is what
-# `all_sources` gave before the build, so that an edit since then is never recorded as a pass.
-run_bulk_suites() {
-  local labs=(labs/*/lab.cpp) output=$1/meson-logs/bulk.txt shared='' lab record was
+# run_per_lab_suites FOLDER BUILT: for each lab that has not passed them as it now is. BUILT is
+# what `all_sources` gave before the build, so that an edit since then is never recorded as a pass.
+run_per_lab_suites() {
+  local labs=(labs/*/lab.cpp) output=$1/meson-logs/per-lab.txt shared='' lab record was
   mkdir -p "$PASSES"
   for lab in "${labs[@]%/lab.cpp}"; do
     lab=${lab#labs/}
@@ -69,17 +69,17 @@ run_bulk_suites() {
     record=$PASSES/$(digests "labs/$lab" "solutions/$lab" "handouts/$lab.md" |
       cat - <(echo "$shared") | sha256sum | cut -c -64) || true
     if [[ -s $record ]]; then
-      echo "SKIPPED the bulk suites for $lab: unchanged since they passed"
+      echo "SKIPPED the per-lab suites for $lab: unchanged since they passed"
       skipped=$((skipped + $(<"$record")))
       continue
     fi
     was=("$passed" "$failed $skipped")
-    CLINIC_TEST_LAB=$lab run_suites "$1" --suite bulk &>"$output"
+    CLINIC_TEST_LAB=$lab run_suites "$1" --suite per-lab &>"$output"
     if [[ "$failed $skipped" == "${was[1]}" ]]; then
-      echo "The bulk suites pass for $lab"
+      echo "The per-lab suites pass for $lab"
       [[ $(all_sources) != "$2" ]] || echo $((passed - was[0])) >"$record"
     else
-      echo "The bulk suites for $lab:"
+      echo "The per-lab suites for $lab:"
       cat "$output"
     fi
   done
