@@ -18,8 +18,8 @@ class Submission {
     const std::vector<const lab::Lab*> labs = workbook.labs();
     files_ = course::read_download(folder, {}, labs);
     for (const course::File& file : files_) placed_.files.emplace_back(file.path, &file);
-    candidates_ = course::sift(std::array<const course::Layout::Placed*, 1>{&placed_}, {}, labs,
-                               course::Originals(workbook), student_);
+    candidates_ = course::choose_candidates(std::array<const course::Layout::Placed*, 1>{&placed_},
+                                            {}, labs, course::Originals(workbook), student_);
   }
 
   [[nodiscard]] std::optional<compile::Source> source_for(const lab::Lab& lab) const {

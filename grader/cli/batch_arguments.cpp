@@ -83,8 +83,8 @@ unsigned BatchArguments::threads() const {
   return jobs ? static_cast<unsigned>(*jobs) : support::usable_cores();
 }
 
-course::Memory BatchArguments::memory() const {
-  course::Memory memory = out ? course::recall(*out) : course::Memory();
+course::SavedSettings BatchArguments::memory() const {
+  course::SavedSettings memory = out ? course::read_saved_settings(*out) : course::SavedSettings();
   if (grading.seed) memory.seed = grading.seed;
   if (course) memory.course_file = fs::absolute(*course).lexically_normal();
   return memory;
@@ -108,7 +108,7 @@ course::Assignment BatchArguments::read(const lab::Workbook& workbook) const {
   if (roster) assignment.roster = course::parse_roster(table, *roster, layout.lms());
   assignment.destination = course::destination_in(assignment.roster, column);
   assignment.cohort =
-      course::take_in(layout, assignment.roster, assignment.policy, workbook, assigned);
+      course::build_cohort(layout, assignment.roster, assignment.policy, workbook, assigned);
   return assignment;
 }
 

@@ -58,7 +58,7 @@ struct Course : testing::ScratchWorkbook {
 
   // With the seed that results/ drew.
   void check_same_as_unbroken() const {
-    const std::string seed = std::to_string(*course::recall(root() / "results").seed);
+    const std::string seed = std::to_string(*course::read_saved_settings(root() / "results").seed);
     REQUIRE(run(batch("--backend sim --out unbroken --seed " + seed)).status == 0);
     CHECK(read("results/grades.csv") == read("unbroken/grades.csv"));
     CHECK(read("results/report.html") == read("unbroken/report.html"));

@@ -55,7 +55,7 @@ class Session {
     std::array<pollfd, 3> sources{{{saves_.descriptor(), POLLIN},
                                    {has_keyboard() ? STDIN_FILENO : -1, POLLIN},
                                    {STDOUT_FILENO, 0}}};
-    ::poll(sources.data(), sources.size(), study::Saves::kInterval.count());
+    ::poll(sources.data(), sources.size(), study::SaveWatcher::kInterval.count());
     const bool reader_has_gone = sources[2].revents != 0;
     return !reader_has_gone && (sources[1].revents == 0 || obey_keyboard());
   }
@@ -140,7 +140,7 @@ class Session {
   const lab::Lab* current_;
   grade::Grader grader_{workbook_, {grading_.backend()}};
   std::vector<const lab::Lab*> labs_ = workbook_.labs();
-  study::Saves saves_{kernels_of(workbook_)};
+  study::SaveWatcher saves_{kernels_of(workbook_)};
   study::Progress progress_{workbook_};
   report::Style style_ = report::Style::for_stream(STDOUT_FILENO);
   bool on_screen_ = report::is_screen(STDOUT_FILENO);

@@ -26,7 +26,7 @@ Status checked(Status status, const Handle& handle) {
 
 // Only the formats that students use. Some of the others, such as mtree, open the host's files;
 // and the streaming zip reader would take half a download for a whole one.
-Handle open(const Packed& packed) {
+Handle open(const ArchiveSource& packed) {
   Handle reader(archive_read_new(), archive_read_free);
   for (const auto support :
        {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
@@ -70,7 +70,7 @@ Member::Type type_of(archive_entry* entry) {
 
 const bool kHasArchives = true;
 
-void read_archive(const Packed& packed, const std::function<bool(const Member&)>& visit) {
+void read_archive(const ArchiveSource& packed, const std::function<bool(const Member&)>& visit) {
   const support::Utf8Locale locale;
   const Handle reader = open(packed);
   archive_entry* entry = nullptr;

@@ -33,10 +33,10 @@ struct Member {
 };
 
 // A file, or its bytes.
-using Packed = std::variant<std::filesystem::path, std::string_view>;
+using ArchiveSource = std::variant<std::filesystem::path, std::string_view>;
 
 // Stops when `visit` returns false. Throws `ArchiveError`.
-void read_archive(const Packed& packed, const std::function<bool(const Member&)>& visit);
+void read_archive(const ArchiveSource& packed, const std::function<bool(const Member&)>& visit);
 
 struct NamedBytes {
   std::string name;

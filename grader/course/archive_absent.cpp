@@ -8,7 +8,8 @@ constexpr const char* kAbsent =
 
 const bool kHasArchives = false;
 
-void read_archive(const Packed& /*packed*/, const std::function<bool(const Member&)>& /*visit*/) {
+void read_archive(const ArchiveSource& /*packed*/,
+                  const std::function<bool(const Member&)>& /*visit*/) {
   throw ArchiveError(kAbsent);
 }
 

@@ -49,11 +49,8 @@ Json test_of(const Answer& answer) {
 
 AutograderSettings assignment_of(std::span<const lab::Lab* const> labs, const Policy& policy,
                                  double points, std::uint64_t seed) {
-  const auto weight_of = [&](const lab::Lab* lab) {
-    return policy.lab_weights.contains(lab->id) ? policy.lab_weights.at(lab->id) : 1.0;
-  };
   double total = 0;
-  for (const lab::Lab* lab : labs) total += weight_of(lab);
+  for (const lab::Lab* lab : labs) total += policy.weight_of(*lab);
   if (total <= 0) throw UserError("the course file gives these labs no weight. Give one some.");
 
   // Rounding the running sum, and not each share, makes the shares add up.
@@ -61,7 +58,7 @@ AutograderSettings assignment_of(std::span<const lab::Lab* const> labs, const Po
   double weight = 0;
   double given = 0;
   for (const lab::Lab* lab : labs) {
-    weight += weight_of(lab);
+    weight += policy.weight_of(*lab);
     const double share = to_hundredths(points * weight / total - given);
     given += share;
     const auto own = policy.check_weights.find(lab->id);

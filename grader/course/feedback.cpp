@@ -69,7 +69,6 @@ Feedback feedback_for(const Row& row) {
   std::string text = title + "\n\n";
   std::string html = fmt::format("<h1>{}</h1>\n<p>Total: <b>{}</b></p>\n",
                                  report::escape_html(title), row.total.out_of_100());
-  const report::Style plain;
   std::string details;
   for (const LabMark& mark : row.labs) {
     text += fmt::format("  {}{}{}{}\n", report::padded(mark.lab->id, 24), mark.out_of_100(),
@@ -77,7 +76,7 @@ Feedback feedback_for(const Row& row) {
   }
   text += fmt::format("  {:<24}{}\n", "total", row.total.out_of_100());
   for (const std::string& remark : remarks_on_files(row)) {
-    details += plain.paragraph("  ", report::one_line(remark));
+    details += report::Style().paragraph("  ", report::one_line(remark));
     html += fmt::format("<p class=\"muted\">{}</p>\n", report::escape_html(remark));
   }
   if (!details.empty()) text += "\nYour files\n" + details;

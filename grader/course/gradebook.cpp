@@ -78,7 +78,7 @@ std::optional<std::string> grade_of(const Row& row, double maximum, Lms lms, con
   return std::nullopt;
 }
 
-// Moodle takes it as HTML.
+// Moodle takes the comment as HTML.
 std::string comment_on(const Row& row) {
   std::string comment;
   for (const LabMark& mark : row.labs) {
@@ -123,7 +123,7 @@ std::vector<std::size_t> key_columns(const Roster& roster) {
   return columns;
 }
 
-// In the others a blank cell can wipe a grade, so only what we graded is there.
+// In every LMS but Moodle a blank cell can wipe a grade, so only what we graded is there.
 std::string trimmed_gradebook(const Roster& roster, std::optional<std::size_t> column,
                               std::span<const Row> rows, const Policy& policy) {
   const bool brightspace = roster.lms == Lms::brightspace;

@@ -61,7 +61,7 @@ bool prove_machine(const GradeOne& grade, const lab::Workbook& workbook, std::sp
 
 void grade_jobs(const GradeOne& grade, const Store& store, std::span<const Job> jobs,
                 bool gpu_offered, unsigned threads) {
-  Progress progress(jobs.size());
+  ProgressMeter progress(jobs.size());
   support::parallel_for(jobs.size(), threads, [&](std::size_t i) {
     grade::Result result = grade({.lab = jobs[i].lab,
                                   .source = {kNeutralName, jobs[i].text->bytes},

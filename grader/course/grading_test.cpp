@@ -24,7 +24,7 @@ struct Batch : SampleCourse {
   }
 
   // How many files it had to grade.
-  [[nodiscard]] std::size_t grade(Memory memory, std::optional<bool> gpu = {}) const {
+  [[nodiscard]] std::size_t grade(SavedSettings memory, std::optional<bool> gpu = {}) const {
     const Cohort cohort = read().cohort;
     const Store store(results(), std::move(memory), Store::Access::sole);
     const std::vector<Job> jobs = jobs_of(cohort);
@@ -38,11 +38,11 @@ struct Batch : SampleCourse {
 
 TEST_CASE_FIXTURE(Batch, "only what changed is graded, with the seed that was drawn") {
   CHECK(grade({}) == 3);
-  CHECK(grade(recall(results())) == 0);
+  CHECK(grade(read_saved_settings(results())) == 0);
   add("cy/k.cu", first("lost"));
-  CHECK(grade(recall(results())) == 1);
-  CHECK(grade(recall(results())) == 1);  // What was not graded is tried again.
-  CHECK(grade({.seed = *recall(results()).seed + 1}) == 3);
+  CHECK(grade(read_saved_settings(results())) == 1);
+  CHECK(grade(read_saved_settings(results())) == 1);  // What was not graded is tried again.
+  CHECK(grade({.seed = *read_saved_settings(results()).seed + 1}) == 3);
 }
 
 TEST_CASE_FIXTURE(Batch, "grades from a GPU stand without one, unless the simulator is asked for") {

@@ -135,8 +135,8 @@ std::string label_of(const Student& student) {
                                                : student.id + " (" + student.name + ")");
 }
 
-Cohort take_in(const Layout& layout, const Roster& roster, const Policy& policy,
-               const lab::Workbook& workbook, std::vector<const lab::Lab*> labs) {
+Cohort build_cohort(const Layout& layout, const Roster& roster, const Policy& policy,
+                    const lab::Workbook& workbook, std::vector<const lab::Lab*> labs) {
   std::set<std::string> ids;
   for (const Enrolled& student : roster.students) ids.insert(student.id);
   const Layout::Sorted sorted = layout.sort(ids);
@@ -153,8 +153,8 @@ Cohort take_in(const Layout& layout, const Roster& roster, const Policy& policy,
   const Originals originals(workbook);
   std::vector<Candidates> candidates;
   for (Student& student : cohort.students) {
-    candidates.push_back(
-        sift(owned[candidates.size()], policy.of(student.id).ignore, known, originals, student));
+    candidates.push_back(choose_candidates(owned[candidates.size()], policy.of(student.id).ignore,
+                                           known, originals, student));
   }
   cohort.labs = labs.empty() ? labs_handed_in(candidates, known) : std::move(labs);
 

@@ -13,7 +13,7 @@ namespace clinic::course {
 
 // With no `labs`, the assignment is the labs that anyone handed in. A roster of nobody stands for
 // none. Throws `support::UserError` if the policy names a stranger.
-Cohort take_in(const Layout& layout, const Roster& roster, const Policy& policy,
-               const lab::Workbook& workbook, std::vector<const lab::Lab*> labs = {});
+Cohort build_cohort(const Layout& layout, const Roster& roster, const Policy& policy,
+                    const lab::Workbook& workbook, std::vector<const lab::Lab*> labs = {});
 
 }  // namespace clinic::course

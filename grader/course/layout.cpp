@@ -56,7 +56,7 @@ Entries by_entry(std::span<const File> files, const std::string& wrapper) {
   return entries;
 }
 
-// As opposed to a class of one, whose folder holds files, labs or a workbook.
+// False for a class of one, whose folder holds files, labs or a workbook.
 bool holds_students(const Entries& entries, const std::string& wrapper) {
   int folders = 0;
   for (const auto& [name, files] : entries) {
@@ -98,8 +98,7 @@ std::optional<std::string> sole_folder(const Entries& entries, const std::string
 std::string wrapper_of(std::span<const File> files, bool zipped) {
   for (std::optional<std::string> wrapper = ""; wrapper;) {
     const Entries entries = by_entry(files, *wrapper);
-    const bool may_wrap =
-        zipped || support::lower_case(*wrapper).find("submissions") != std::string::npos;
+    const bool may_wrap = zipped || support::contains(support::lower_case(*wrapper), "submissions");
     if (lms_of(entries, *wrapper) != Lms::none || (may_wrap && holds_students(entries, *wrapper)))
       return *wrapper;
     wrapper = sole_folder(entries, *wrapper);

@@ -14,7 +14,7 @@ namespace clinic::course {
 struct Person {
   std::string id;
   std::string name;   // empty if the download has none
-  std::string login;  // or email address; likewise
+  std::string login;  // or email address; empty if the download has none
 };
 
 struct Upload {

@@ -76,8 +76,7 @@ Mark total_of(std::span<const LabMark> marks, const Policy& policy) {
   double weights = 0;
   bool any_scored = false;
   for (const LabMark& mark : marks) {
-    const auto given = policy.lab_weights.find(mark.lab->id);
-    const double weight = given == policy.lab_weights.end() ? 1 : given->second;
+    const double weight = policy.weight_of(*mark.lab);
     if (mark.state == State::excused || weight == 0) continue;
     if (mark.state == State::not_graded) return {State::not_graded};
     any_scored |= mark.state == State::scored;

@@ -42,7 +42,7 @@ struct Row {
 
   // "graded", "incomplete", "missing", "not-graded" or "excused".
   [[nodiscard]] std::string state() const;
-  // That, and each kind of flag: "graded duplicated late".
+  // The state, and each kind of flag: "graded duplicated late".
   [[nodiscard]] std::string status() const;
 };
 

@@ -18,8 +18,8 @@ class Index {
     return found == places_.end() ? Places() : Places(found->second.begin(), found->second.end());
   }
   [[nodiscard]] Places only(const std::string& key) const {
-    const auto found = places_.find(key);
-    return found != places_.end() && found->second.size() == 1 ? all(key) : Places();
+    const Places found = all(key);
+    return found.size() == 1 ? found : Places();
   }
 
  private:

@@ -33,6 +33,9 @@ struct Policy {
   std::map<std::string, StudentPolicy> students;  // by id
 
   [[nodiscard]] const StudentPolicy& of(const std::string& student) const;
+  [[nodiscard]] double weight_of(const lab::Lab& lab) const {
+    return lab_weights.contains(lab.id) ? lab_weights.at(lab.id) : 1;
+  }
 };
 
 // Throws `support::UserError`, which names `file` and the line.

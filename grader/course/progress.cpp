@@ -19,13 +19,14 @@ std::string progress_line(std::size_t done, std::size_t total, double seconds) {
                     : fmt::format("{}; about {} min left", count, std::round(left / 60));
 }
 
-Progress::Progress(std::size_t total) : total_(total), on_terminal_(::isatty(STDERR_FILENO) != 0) {}
+ProgressMeter::ProgressMeter(std::size_t total)
+    : total_(total), on_terminal_(::isatty(STDERR_FILENO) != 0) {}
 
-Progress::~Progress() {
+ProgressMeter::~ProgressMeter() {
   if (on_terminal_ && done_ > 0) std::fputc('\n', stderr);
 }
 
-void Progress::advance() {
+void ProgressMeter::advance() {
   using std::chrono::milliseconds;
   const std::lock_guard lock(mutex_);
   const Clock::time_point now = Clock::now();

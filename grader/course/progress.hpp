@@ -11,10 +11,10 @@ namespace clinic::course {
 std::string progress_line(std::size_t done, std::size_t total, double seconds);
 
 // Shows that line on standard error: in place on a terminal, and now and then in a log.
-class Progress {
+class ProgressMeter {
  public:
-  explicit Progress(std::size_t total);
-  ~Progress();
+  explicit ProgressMeter(std::size_t total);
+  ~ProgressMeter();
 
   // Safe from many threads.
   void advance();

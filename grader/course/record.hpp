@@ -21,7 +21,7 @@ struct Record {
 
 std::string_view program_version();
 
-// Of this program's file, which holds the labs' cases, the simulator and the scoring.
+// The hash of this program's file, which holds the labs' cases, the simulator and the scoring.
 const std::string& program_hash();
 
 std::string to_stored(const Record& record);

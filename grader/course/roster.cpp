@@ -19,7 +19,8 @@ using support::UserError;
 // Room for a title and notes above the header.
 constexpr std::size_t kLowestHeader = 10;
 
-// Squeezed. The first that a roster has is the student's id, and a download may use any.
+// As `letters_and_digits` gives them. The first that a roster has is the student's id, and a
+// download may use any.
 constexpr std::array<std::string_view, 19> kIdTitles{
     "studentid", "id",         "sid",   "studentnumber", "idnumber",       "orgdefinedid",
     "userid",    "username",   "login", "netid",         "githubusername", "rosteridentifier",

@@ -74,7 +74,7 @@ Assignment SampleCourse::read() const {
   Assignment assignment{.policy = parse_policy(policy, "course.yaml")};
   if (!roster.empty()) assignment.roster = parse_roster(roster, "roster.csv", layout.lms());
   assignment.destination = destination_in(assignment.roster, column);
-  assignment.cohort = take_in(layout, assignment.roster, assignment.policy, workbook());
+  assignment.cohort = build_cohort(layout, assignment.roster, assignment.policy, workbook());
   return assignment;
 }
 

@@ -73,9 +73,9 @@ bool Originals::is_solution(const lab::Lab& lab, const Text& text) const {
   return solutions_.contains(lab.id) && solutions_.at(lab.id) == normalised(text.bytes);
 }
 
-Candidates sift(std::span<const Layout::Placed* const> uploads,
-                std::span<const std::string> ignored, Labs labs, const Originals& originals,
-                Student& student) {
+Candidates choose_candidates(std::span<const Layout::Placed* const> uploads,
+                             std::span<const std::string> ignored, Labs labs,
+                             const Originals& originals, Student& student) {
   Candidates candidates;
   std::set<std::string> unused(ignored.begin(), ignored.end());
   const auto flag = [&](Flag::Kind kind, std::string_view path, std::string_view why) {

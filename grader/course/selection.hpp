@@ -36,8 +36,8 @@ struct Candidate {
 using Candidates = std::map<std::string, std::vector<Candidate>>;
 
 // Every file that is no candidate is flagged or counted in `student`.
-Candidates sift(std::span<const Layout::Placed* const> uploads,
-                std::span<const std::string> ignored, Labs labs, const Originals& originals,
-                Student& student);
+Candidates choose_candidates(std::span<const Layout::Placed* const> uploads,
+                             std::span<const std::string> ignored, Labs labs,
+                             const Originals& originals, Student& student);
 
 }  // namespace clinic::course

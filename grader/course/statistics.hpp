@@ -15,7 +15,7 @@ struct Distribution {
   int missing = 0;
   int not_graded = 0;
 
-  // Of the scores alone, and 0 where there are none.
+  // Both count only `scores`, and are 0 where there are none.
   [[nodiscard]] double mean() const;
   [[nodiscard]] double median() const;
 };

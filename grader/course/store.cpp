@@ -43,7 +43,7 @@ support::Descriptor lock(const fs::path& folder, Store::Access access) {
   return file;
 }
 
-// Of writes that were killed half way.
+// A write that was killed half way leaves its draft behind.
 void remove_drafts(const fs::path& folder) {
   std::vector<fs::path> drafts;
   for (const char* name : {"graded", "sources"}) {
@@ -58,7 +58,7 @@ void remove_drafts(const fs::path& folder) {
 
 }  // namespace
 
-Memory recall(const fs::path& folder) {
+SavedSettings read_saved_settings(const fs::path& folder) {
   const fs::path path = folder / kMemoryFile;
   std::error_code unreadable;
   if (!fs::exists(path, unreadable)) return {};
@@ -68,7 +68,7 @@ Memory recall(const fs::path& folder) {
       throw UserError(fmt::format("{} is from a newer program. Use that, or choose another --out.",
                                   display_path(path)));
     }
-    Memory memory{.seed = stored.at("seed").get<std::uint64_t>()};
+    SavedSettings memory{.seed = stored.at("seed").get<std::uint64_t>()};
     if (stored.contains("course")) memory.course_file = stored.at("course").get<std::string>();
     return memory;
   } catch (const nlohmann::json::exception&) {
@@ -77,7 +77,7 @@ Memory recall(const fs::path& folder) {
   }
 }
 
-Store::Store(fs::path folder, Memory memory, Access access) : folder_(std::move(folder)) {
+Store::Store(fs::path folder, SavedSettings memory, Access access) : folder_(std::move(folder)) {
   require_ours(folder_);
   lock_ = lock(folder_, access);
   if (!memory.seed && access == Access::shard) {

@@ -21,13 +21,13 @@ struct Job {
 };
 
 // What a batch remembers of its first run, until it is told otherwise.
-struct Memory {
+struct SavedSettings {
   std::optional<std::uint64_t> seed;
   std::optional<std::string> course_file;
 };
 
 // Nothing, for a folder that holds no batch yet. Throws `support::UserError`.
-Memory recall(const std::filesystem::path& folder);
+SavedSettings read_saved_settings(const std::filesystem::path& folder);
 
 class Store {
  public:
@@ -38,7 +38,7 @@ class Store {
 
   // Draws a seed if `memory` has none, and records it before anything is graded. Throws
   // `support::UserError` if another run has the folder, or its files are somebody else's.
-  Store(std::filesystem::path folder, Memory memory, Access access);
+  Store(std::filesystem::path folder, SavedSettings memory, Access access);
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] std::uint64_t seed() const { return seed_; }

@@ -72,7 +72,7 @@ void Progress::record(const lab::Lab& lab, const grade::Result& result,
   if (!result.score) return;
   const fs::path path = file(lab, "grade");
   const bool passed = result.verdict == grade::Verdict::pass;
-  if (!passed && workbook_.untouched(lab)) return;  // That is no news, so spare the disk.
+  if (!passed && workbook_.untouched(lab)) return;  // A failing starter is no news.
   try {
     store(path, {{"verdict", grade::name_of(result.verdict)},
                  {"score", *result.score},

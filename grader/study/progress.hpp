@@ -13,7 +13,7 @@
 
 namespace clinic::study {
 
-// Of a lab's kernel.cu as it is now.
+// How far a lab's kernel.cu has got, as it is now.
 enum class Stage {
   missing,
   not_started,

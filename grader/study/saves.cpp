@@ -12,7 +12,7 @@
 namespace clinic::study {
 namespace fs = std::filesystem;
 
-Saves::Saves(const std::vector<fs::path>& paths)
+SaveWatcher::SaveWatcher(const std::vector<fs::path>& paths)
     : inotify_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
   for (const fs::path& path : paths) {
     const Stamp stamp = stamp_of(path);
@@ -21,7 +21,7 @@ Saves::Saves(const std::vector<fs::path>& paths)
   read_events();
 }
 
-Saves::Stamp Saves::stamp_of(const fs::path& path) {
+SaveWatcher::Stamp SaveWatcher::stamp_of(const fs::path& path) {
   std::error_code missing;
   try {
     return {fs::last_write_time(path, missing), lab::read_source(path).bytes};
@@ -30,7 +30,7 @@ Saves::Stamp Saves::stamp_of(const fs::path& path) {
   }
 }
 
-void Saves::read_events() {
+void SaveWatcher::read_events() {
   std::array<char, 4096> buffer;
   for (ssize_t size = 0; (size = ::read(inotify_.get(), buffer.data(), buffer.size())) > 0;) {
     for (const char* at = buffer.data(); at < buffer.data() + size;) {
@@ -52,7 +52,7 @@ void Saves::read_events() {
   }
 }
 
-std::optional<std::size_t> Saves::next() {
+std::optional<std::size_t> SaveWatcher::next() {
   read_events();
   const auto now = std::chrono::steady_clock::now();
   // What inotify has announced comes first, so that it does not wait for the others to be read.

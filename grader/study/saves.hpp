@@ -14,12 +14,12 @@
 
 namespace clinic::study {
 
-class Saves {
+class SaveWatcher {
  public:
   // How long to wait on `descriptor()` before calling `next` anyway.
   static constexpr std::chrono::milliseconds kInterval{250};
 
-  explicit Saves(const std::vector<std::filesystem::path>& paths);
+  explicit SaveWatcher(const std::vector<std::filesystem::path>& paths);
 
   // Readable when `next` may have news.
   [[nodiscard]] int descriptor() const { return inotify_.get(); }

@@ -8,7 +8,7 @@
 #include "support/files.hpp"
 
 using namespace clinic;
-using study::Saves;
+using study::SaveWatcher;
 using support::write_file;
 namespace fs = std::filesystem;
 
@@ -19,10 +19,10 @@ TEST_CASE("each way of saving counts once") {
   const fs::path elsewhere = folder.path() / "elsewhere.cu";
   write_file(first, "one");
   write_file(second, "one");
-  Saves saves({first, second});
+  SaveWatcher saves({first, second});
   const auto after_a_while = [&] {
     REQUIRE_FALSE(saves.next());
-    std::this_thread::sleep_for(Saves::kInterval);
+    std::this_thread::sleep_for(SaveWatcher::kInterval);
     return saves.next();
   };
 

@@ -12,11 +12,11 @@ namespace clinic::support {
 // Folders (with all beneath them) or single files. A path that does not exist is skipped.
 struct Access {
   std::vector<std::filesystem::path> readable;
-  std::vector<std::filesystem::path> runnable;  // and readable
-  std::vector<std::filesystem::path> writable;  // and readable
+  std::vector<std::filesystem::path> runnable;  // these can be read too
+  std::vector<std::filesystem::path> writable;  // these can be read too
 };
 
-// Each applies to every process on its own.
+// Each limit applies to every process on its own.
 struct ResourceLimits {
   std::chrono::seconds cpu_time;  // past it, SIGXCPU
   std::size_t memory;             // of address space

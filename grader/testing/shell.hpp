@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace clinic::testing {
 
@@ -14,7 +15,7 @@ using Ran = support::Finished;
 Ran run_shell(const std::string& command, const std::filesystem::path& folder = ".");
 
 inline bool has(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
+  return support::contains(text, part);
 }
 
 }  // namespace clinic::testing

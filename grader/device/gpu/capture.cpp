@@ -25,7 +25,7 @@ Capture::Capture(std::FILE* stream, std::size_t limit) : stream_(stream), limit_
   });
 }
 
-// That ends the reader.
+// Closing the pipe ends the thread that reads it.
 Capture::~Capture() { ::close(::fileno(stream_)); }
 
 std::string Capture::take() {

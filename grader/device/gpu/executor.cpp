@@ -129,7 +129,8 @@ Reply Executor::execute(const Request& request) {
   return reply;
 }
 
-void Executor::run_launches(const Request& request, Module& module, std::vector<Trace>& traces) {
+void Executor::run_launches(const Request& request, Module& module,
+                            std::vector<LaunchLog>& traces) {
   std::size_t total = 0;
   std::size_t largest = 0;
   for (const PackedLaunch& launch : request.launches) {
@@ -146,7 +147,7 @@ void Executor::run_launches(const Request& request, Module& module, std::vector<
   driver_.cuMemcpyHtoDAsync(store, images, total, kStream);
   CUdeviceptr image = store;
   for (std::uint32_t index = 0; const PackedLaunch& launch : request.launches) {
-    Trace& trace = traces.emplace_back();
+    LaunchLog& trace = traces.emplace_back();
     if (one_by_one) {
       staging_.progress(request.slot) = index++;
     } else {

@@ -32,7 +32,7 @@ class Executor {
     std::optional<CUdeviceptr> progress;  // none where the system refused
   };
 
-  void run_launches(const Request& request, Module& module, std::vector<Trace>& traces);
+  void run_launches(const Request& request, Module& module, std::vector<LaunchLog>& traces);
   void enqueue(const PackedLaunch& launch, Module& module, CUdeviceptr image, CUdeviceptr work,
                bool timed);
   float best_time(const PackedLaunch& launch, Module& module, CUdeviceptr image, CUdeviceptr work);

@@ -56,7 +56,7 @@ std::string packed(const Reply& reply) {
   MessageWriter out;
   out.put(reply.error).put_text(reply.problem).put_text(reply.said).put(reply.spent);
   out.put(reply.needs).put(reply.traces.size());
-  for (const Trace& trace : reply.traces) out.put_text(trace.printed).put(trace.microseconds);
+  for (const LaunchLog& trace : reply.traces) out.put_text(trace.printed).put(trace.microseconds);
   return out.put_text(reply.trouble).bytes();
 }
 
@@ -64,7 +64,7 @@ Reply unpack_reply(std::string_view bytes) {
   MessageReader in(bytes);
   Reply reply{in.get<int>(), in.get_text(), in.get_text(), in.get<bool>(), in.get<Needs>()};
   reply.traces.resize(in.get<std::size_t>());
-  for (Trace& trace : reply.traces) trace = {in.get_text(), in.get<float>()};
+  for (LaunchLog& trace : reply.traces) trace = {in.get_text(), in.get<float>()};
   reply.trouble = in.get_text();
   return reply;
 }

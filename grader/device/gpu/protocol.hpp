@@ -44,7 +44,7 @@ struct Needs {
   int shared_available = 0;
 };
 
-struct Trace {
+struct LaunchLog {
   std::string printed;
   float microseconds = 0;
 };
@@ -55,8 +55,8 @@ struct Reply {
   std::string said;     // by the driver, which is where a failed `assert` speaks
   bool spent = false;   // the worker must not be used again
   Needs needs;
-  std::vector<Trace> traces;  // of each launch that was started
-  std::string trouble;        // set with an `error` that is the GPU's own: "busy", "out of memory"
+  std::vector<LaunchLog> traces;  // of each launch that was started
+  std::string trouble;  // set with an `error` that is the GPU's own: "busy", "out of memory"
 };
 
 std::string packed(const GpuSurvey& survey);
