@@ -2,7 +2,7 @@ project('kernel-clinic',
   version: '1.0.0',
   meson_version: '>=1.0.1',
   default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2',
-                    'unity=on', 'unity_size=1000'])
+                    'b_staticpic=false', 'unity=on', 'unity_size=1000'])
 
 fs = import('fs')
 has_tests = fs.exists('tools/check') # A student's copy has none of the grader's tests.
@@ -17,9 +17,7 @@ else
   add_languages('cpp', native: false)
   subdir('grader')
   subdir('labs')
-  # Of the copies of a template or an inline function, the linker keeps the first that it meets.
-  # So the optimised code comes first.
-  clinic = executable('clinic', link_whole: [hot_libraries, labs_library, cold_libraries, cli_main],
+  clinic = executable('clinic', link_whole: [optimised_libraries, cold_libraries, cli_main],
     dependencies: clinic_uses, install: true)
   subdir('tools')
 endif
@@ -30,7 +28,7 @@ in_dist_trial = meson.project_source_root().contains('/meson-private/dist-unpack
 add_test_setup('workbook', exclude_suites: ['grader'], is_default: not in_dist_trial)
 # Only a verbose test shows its output. The grader has its own time-outs, and uses every core.
 foreach id : lab_ids
-  test(id, clinic, args: ['meson-test', id, meson.project_build_root() / 'first-failure'],
+  test(id, clinic, args: ['meson-test', id, meson.project_build_root() / 'test-notes'],
     env: {'MALLOC_PERTURB_': '0'}, # Meson's default only slows a grade down.
     workdir: meson.project_source_root(), verbose: true, is_parallel: false, timeout: 0,
     should_fail: in_dist_trial)
@@ -48,7 +46,7 @@ test_suites += {'cli': {
     'grader/cli/guidance_test.cpp',
     'grader/cli/health_test.cpp',
     'grader/cli/main_test.cpp',
-    'grader/cli/meson_test_test.cpp',
+    'grader/cli/meson_run_test.cpp',
     'grader/cli/trace_test.cpp',
     'grader/cli/watch_test.cpp',
   ),
@@ -63,17 +61,20 @@ test_suites += {'handouts': {
 test_suites += {'publish': {
   'sources': files('grader/cli/gradescope_test.cpp', 'grader/cli/init_test.cpp'),
   'dependencies': [course_dep, labs_dep], 'depends': clinic}}
+test_suites += {'student-build': {
+  'sources': files('grader/cli/init_build_test.cpp'), 'dependencies': [], 'depends': clinic}}
 test_suites += {'traces': {
   'sources': files('grader/cli/trace_samples_test.cpp'),
   'dependencies': [audit_dep, grade_dep, labs_dep, pictures_dep],
   'per_lab': true}}
-# These grade a thousand samples and mutants, through code that the other suites run too.
-bulk = ['labs', 'traces']
+# These grade a thousand samples and mutants, or build the grader again, through code that the other
+# suites run too.
+bulk = ['labs', 'student-build', 'traces']
 foreach name, suite : test_suites
   test('grader-' + name,
     executable(name + '-tests', suite['sources'],
       dependencies: [suite['dependencies'], testing_dep],
-      override_options: ['optimization=' + suite.get('optimization', '0'), 'unity=off'],
+      override_options: ['optimization=' + suite.get('optimization', '0')],
       build_by_default: false),
     depends: suite.get('depends', []),
     suite: ['grader', name in bulk ? 'bulk' : [], suite.get('per_lab', false) ? 'per-lab' : []],

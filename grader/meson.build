@@ -2,6 +2,8 @@ cpp = meson.get_compiler('cpp')
 
 # The simulator must round as PTX says, so the host compiler may never fuse a multiply and an add.
 add_project_arguments('-ffp-contract=off', '-Wno-missing-field-initializers', language: 'cpp')
+# Nothing reads errno or the floating-point flags after arithmetic, and they stop vectorisation.
+add_project_arguments('-fno-math-errno', '-fno-trapping-math', language: 'cpp')
 # From g++ 13 on, this warns of every reference returned by a function that was given a temporary.
 add_project_arguments(cpp.get_supported_arguments('-Wno-dangling-reference'), language: 'cpp')
 # This is meant for headers, and a unity build includes every source file as if it were one.
@@ -27,45 +29,41 @@ if fmt_dep.version().version_compare('>=12')
 endif
 json_dep = dependency('nlohmann_json', include_type: 'system')
 
-version_argument = '-DCLINIC_VERSION="@0@"'.format(meson.project_version())
+add_project_arguments('-DCLINIC_VERSION="@0@"'.format(meson.project_version()), language: 'cpp')
+# The program finds its checkout from __FILE__, which must stay relative to the build folder so that
+# both can be moved. A unity build names each source from one of the two roots, by Meson's version.
+way_to_source = run_command('realpath', '--relative-to', meson.project_build_root(),
+  meson.project_source_root(), check: true).stdout().strip()
+add_project_arguments(
+  '-fmacro-prefix-map=@0@/=@1@/'.format(meson.project_source_root(), way_to_source),
+  '-fmacro-prefix-map=@0@/='.format(meson.project_build_root()), language: 'cpp')
 embed = generator(find_program('report/embed.sh'),
-  arguments: '@INPUT@', output: '@PLAINNAME@.cpp', capture: true)
+  arguments: ['@INPUT@', '@OUTPUT@'], output: '@PLAINNAME@.cpp')
 
-# A module uses only those before it.
-module_folders = [
-  'support',
-  'ptx',
-  'sim/alu',
-  'sim',
-  'check',
-  'compile',
-  'device',
-  'device/gpu',
-  'device/rules',
-  'device/conformance',
-  'lab',
-  'grade',
-  'report',
-  'report/trace',
-  'study',
-  'publish',
-  'runtime',
-  'course',
-  'audit',
-  'cli',
-]
+# The folders of each library. A module uses only those before it. A library is compiled as one
+# file, so that headers are parsed and templates are instantiated once for all its modules. Start
+# another when that takes the compiler a gigabyte, which is what tools/start allows for each job.
+libraries = {
+  'simulator': ['support', 'ptx', 'sim/alu', 'sim'],
+  'devices': ['check', 'compile', 'device', 'device/gpu'],
+  'conformance': ['device/rules', 'device/conformance'],
+  'grading': ['lab', 'grade'],
+  'reports': ['report', 'report/trace', 'study', 'publish'],
+  'runtime': ['runtime'],
+  'course': ['course'],
+  'commands': ['audit', 'cli'],
+}
 
 # The meson.build of each folder sets `module` to a dictionary, in which every key is optional.
 # It becomes the dependency NAME_dep and the test program NAME-tests.
 #
 #   name               by default, the last part of the folder's path
 #   uses               the dependencies of its sources
-#   sources            compiled as one file, so their file-local names must differ
+#   sources            their file-local names must differ, as they are compiled together
 #   embeds             text files: page.css becomes `clinic::embedded::page_css`, a string_view
-#   cpp_args           more arguments for the compiler
-#   cold               true if it takes no noticeable time to run, and so is not worth optimising
-#   in_clinic          false if only tests and tools use it
-#   tests              the sources of its test program
+#   cold               true if it is not worth optimising. A library is cold if all its modules are
+#   in_clinic          false if only tests and tools use its library
+#   tests              the sources of its test program, which are also compiled together
 #   tests_use          more dependencies for those
 #   test_needs         targets to build before the tests run
 #   test_optimization  by default, '0'
@@ -73,47 +71,70 @@ hot_libraries = []
 cold_libraries = []
 clinic_uses = []
 test_suites = {}
-foreach module_folder : module_folders
-  if not fs.is_dir(module_folder)
-    continue # A student's copy leaves out what only instructors and authors need.
-  endif
-  subdir(module_folder)
-  name = module.get('name', fs.name(module_folder))
-  uses = module.get('uses', [])
-  paths = {}
-  foreach key : ['sources', 'embeds', 'tests']
-    found = []
-    foreach file : key != 'tests' or has_tests ? module.get(key, []) : []
-      found += files(module_folder / file)
-    endforeach
-    paths += {key: found}
-  endforeach
-
-  library = []
-  if paths['sources'] != []
-    cold = module.get('cold', false)
-    library = static_library(name, paths['sources'],
-      paths['embeds'] == [] ? [] : embed.process(paths['embeds']),
-      cpp_args: module.get('cpp_args', []), dependencies: uses,
-      override_options: cold ? ['optimization=0'] : [], build_by_default: false)
-    if module.get('in_clinic', true)
-      cold_libraries += cold ? library : []
-      hot_libraries += cold ? [] : library
-      clinic_uses += uses
+foreach library_name, module_folders : libraries
+  modules = {}
+  library_sources = []
+  library_uses = []
+  cold = true
+  in_clinic = true
+  foreach module_folder : module_folders
+    if not fs.is_dir(module_folder)
+      continue # A student's copy leaves out what only instructors and authors need.
     endif
+    subdir(module_folder)
+    name = module.get('name', fs.name(module_folder))
+    modules += {name: module + {'folder': module_folder}}
+    set_variable(name + '_dep', declare_dependency(dependencies: module.get('uses', [])))
+    library_uses += module.get('uses', [])
+    foreach file : module.get('sources', [])
+      library_sources += module_folder / file
+      cold = cold and module.get('cold', false)
+    endforeach
+    foreach file : module.get('embeds', [])
+      library_sources += embed.process(module_folder / file)
+    endforeach
+    in_clinic = in_clinic and module.get('in_clinic', true)
+  endforeach
+  if modules.keys() == []
+    continue
   endif
-  module_dep = declare_dependency(
-    include_directories: grader_include, dependencies: uses, link_with: library)
-  set_variable(name + '_dep', module_dep)
-  if paths['tests'] != []
-    test_suites += {name: {
-      'sources': paths['tests'],
-      'dependencies': [module_dep, module.get('tests_use', [])],
-      'depends': module.get('test_needs', []),
-      'optimization': module.get('test_optimization', '0'),
-    }}
+
+  built = static_library(library_name, library_sources, dependencies: library_uses,
+    override_options: cold ? ['optimization=0'] : [], build_by_default: false)
+  if in_clinic
+    cold_libraries += cold ? built : []
+    hot_libraries += cold ? [] : built
+    clinic_uses += library_uses
   endif
+  library_dep = declare_dependency(
+    include_directories: grader_include, dependencies: library_uses, link_with: built)
+
+  foreach name, module : modules
+    set_variable(name + '_dep', library_dep)
+    if has_tests and 'tests' in module
+      test_sources = []
+      foreach file : module['tests']
+        test_sources += files(module['folder'] / file)
+      endforeach
+      test_suites += {name: {
+        'sources': test_sources,
+        'dependencies': [library_dep, module.get('tests_use', [])],
+        'depends': module.get('test_needs', []),
+        'optimization': module.get('test_optimization', '0'),
+      }}
+    endif
+  endforeach
 endforeach
+
+# Only main.cpp includes CLI11, and test programs have a `main` of their own.
+cli_main = static_library('main', 'cli/main.cpp', override_options: ['optimization=0'],
+  dependencies: [fmt_dep, dependency('CLI11', include_type: 'system', required: false)])
+
+# tools/fuzz builds this with Clang, sanitizers and libFuzzer's `main`.
+if cpp.get_id() == 'clang'
+  executable('fuzz', 'ptx/fuzz.cpp', 'ptx/invariants.cpp',
+    dependencies: ptx_dep, link_args: '-fsanitize=fuzzer', build_by_default: false)
+endif
 
 subdir('testing')
 

@@ -40,7 +40,7 @@ class Autograder : public testing::ScratchWorkbook {
   }
 };
 
-bool has(const Json& text, std::string_view part) {
+bool says(const Json& text, std::string_view part) {
   return text.get<std::string>().find(part) != std::string::npos;
 }
 
@@ -63,10 +63,10 @@ TEST_CASE("the autograder scores a pass, a failure and a missing lab" *
   CHECK(tests[1]["max_score"] == 1.66);
   CHECK(tests[2]["max_score"] == 1.67);
   CHECK(tests[2]["score"] == 0);
-  CHECK(has(tests[2]["output"], "b/kernel.cu:"));
-  CHECK(has(tests[2]["output"], "--backend sim --seed 7 --case"));
-  CHECK(has(results["output"], "Passed over notes"));
-  CHECK_FALSE(has(results["output"], "\x1b"));
+  CHECK(says(tests[2]["output"], "b/kernel.cu:"));
+  CHECK(says(tests[2]["output"], "--backend sim --seed 7 --case"));
+  CHECK(says(results["output"], "Passed over notes"));
+  CHECK_FALSE(says(results["output"], "\x1b"));
   CHECK(results["output_format"] == "text");
 }
 
@@ -80,7 +80,7 @@ TEST_CASE("the autograder scores an empty submission, and leaves what it cannot 
   const Json results = autograder.results("CLINIC_CUDA_HOME=/nonexistent");
   CHECK(results["tests"][0]["name"] == autograder.lab(0) + ": not-graded");
   CHECK_FALSE(results["tests"][0].contains("score"));
-  CHECK(has(results["output"], "not final"));
+  CHECK(says(results["output"], "not final"));
 }
 
 TEST_CASE("gradescope replaces no file, and refuses what Gradescope would") {

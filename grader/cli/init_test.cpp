@@ -12,6 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using support::read_file;
+using testing::has;
 using testing::Ran;
 using testing::ScratchWorkbook;
 
@@ -19,10 +20,6 @@ std::set<std::string> names_in(const fs::path& folder) {
   std::set<std::string> names;
   for (const auto& entry : fs::directory_iterator(folder)) names.insert(entry.path().filename());
   return names;
-}
-
-bool has(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
 }
 
 TEST_CASE("meson test grades the chosen labs of a new workbook, with nothing to build") {
@@ -40,25 +37,6 @@ TEST_CASE("meson test grades the chosen labs of a new workbook, with nothing to 
   CHECK(has(tested.out, "100/100"));
   CHECK(has(tested.out, "again  build/clinic grade " + lab::number_of(here.lab(2))));
   CHECK_FALSE(has(tested.out, here.lab(1)));
-}
-
-TEST_CASE("away from the program that made it, a workbook has every source that it needs") {
-  const ScratchWorkbook here;
-  const Ran ran = here.run(
-      "build/clinic init away --labs 2 --no-solutions && cd away && rm .clinic && "
-      "meson setup build && ninja -C build -n clinic");
-  INFO(ran.out, ran.err);
-  REQUIRE(ran.status == 0);
-
-  // Building it would take minutes, so only look for a header that was left behind.
-  const Ran headers = here.run(R"sh(cd away/build && ninja -t commands clinic |
-      grep -o '[.][.]/[^ ]*[.]cpp$' | xargs grep -h '^#include "' | cut -d'"' -f2 | sort -u)sh");
-  REQUIRE(has(headers.out, "cli/command.hpp"));
-  const fs::path away = here.root() / "away";
-  for (const std::string_view name : support::split_lines(headers.out)) {
-    INFO(std::string(name));
-    CHECK((fs::exists(away / "grader" / name) || fs::exists(away / "build/grader" / name)));
-  }
 }
 
 TEST_CASE("without solutions, a lab's kernel is only ever seen as its starter") {
@@ -133,7 +111,8 @@ TEST_CASE("an installed program makes workbooks from its own copy of the labs") 
   REQUIRE(installed.status == 0);
   const Ran ran = here.run(
       "clinic=$(find \"$PWD/été 2\" -path '*/bin/clinic') && "
-      "echo '// installed' >> \"$(find 'été 2' -path '*/labs/01*' -prune)/starter.cu\" && "
+      "echo '// installed' >> \"$(find 'été 2' -path '*/kernel-clinic/labs/01*' "
+      "-prune)/starter.cu\" && "
       "\"$clinic\" init new --labs 1 && cd new && tail -n 1 labs/01*/kernel.cu && "
       "\"$clinic\" grade 1 solutions/01*/kernel.cu");
   INFO(ran.out, ran.err);

@@ -10,7 +10,7 @@ cli_sources = [
   'json_output.cpp',
   'lab_report.cpp',
   'list.cpp',
-  'meson_test.cpp',
+  'meson_run.cpp',
   'overview.cpp',
   'reset.cpp',
   'solution.cpp',
@@ -30,7 +30,3 @@ endif
 
 # The top meson.build lists the tests, because most of them run the program.
 module = {'uses': cli_uses, 'cold': true, 'sources': cli_sources}
-
-cli_main = static_library('main', 'main.cpp', cpp_args: version_argument,
-  dependencies: [support_dep, dependency('CLI11', include_type: 'system', required: false)],
-  override_options: ['optimization=0'])

@@ -10,7 +10,7 @@ using clinic::testing::has;
 
 namespace {
 
-void add_class(SampleCourse& course) {
+void add_marked_class(SampleCourse& course) {
   course.roster = "id\n1\n2\n3\n4\n5\n";
   course.add("a_LATE_1_100_k.cu", first() + "\n");
   course.add("a_LATE_1_101_l.cu", second("slow"));
@@ -23,7 +23,7 @@ void add_class(SampleCourse& course) {
 
 TEST_CASE("missing, not graded and zero differ, and lateness costs nothing unless asked") {
   SampleCourse course;
-  add_class(course);
+  add_marked_class(course);
   course.run();
   CHECK(course.output("grades.csv") == R"(student_id,name,01-first,02-second,total,status
 1,a,100,70,85,graded late
@@ -36,7 +36,7 @@ TEST_CASE("missing, not graded and zero differ, and lateness costs nothing unles
 
 TEST_CASE("the course file changes marks without regrading, and the moves are listed") {
   SampleCourse course;
-  add_class(course);
+  add_marked_class(course);
   CHECK(course.run().moved.empty());
   course.policy = R"(
 lab_weights: {2: 3}

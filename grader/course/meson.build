@@ -9,7 +9,6 @@ module = {
     report_dep,
   ],
   'cold': true,
-  'cpp_args': version_argument,
   'embeds': ['class_page.css', 'class_page.html', 'class_page.js', 'work.css'],
   'sources': [
     'appeals.cpp',

@@ -24,9 +24,3 @@ module = {
     'parser_test.cpp',
   ],
 }
-
-# tools/fuzz builds this with Clang, sanitizers and libFuzzer's `main`.
-if cpp.get_id() == 'clang'
-  executable('fuzz', 'fuzz.cpp', 'invariants.cpp', module['sources'],
-    dependencies: module['uses'], link_args: '-fsanitize=fuzzer', build_by_default: false)
-endif

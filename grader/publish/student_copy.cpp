@@ -45,19 +45,6 @@ bool is_for_tests(const fs::path& path) {
          std::ranges::count(kFixtures, path.extension()) > 0;
 }
 
-// Meson refuses a list that names a file or a lab that is not there.
-void strike_out(std::string& meson_build, const std::string& name) {
-  for (const std::string& item : {"'" + name + "',", "'" + name + "'"}) {
-    for (std::size_t at = 0; (at = meson_build.find(item, at)) != std::string::npos;) {
-      const std::size_t line = meson_build.rfind('\n', at) + 1;
-      const bool alone =
-          meson_build.find_first_not_of(' ', line) == at && meson_build[at + item.size()] == '\n';
-      at = alone ? line : at;
-      meson_build.erase(at, alone ? meson_build.find('\n', at) + 1 - at : item.size());
-    }
-  }
-}
-
 class Copier {
  public:
   explicit Copier(const lab::Workbook& source) : root_(source.root()) {}
@@ -77,15 +64,6 @@ class Copier {
 
   void copy_all(const fs::path& part) {
     copy_if(part, [](const fs::path& /*path*/) { return true; });
-  }
-
-  // Takes `path` out of the meson.build of each folder above it.
-  void unlist(const fs::path& path) {
-    for (fs::path folder = path; !folder.empty();) {
-      folder = folder.parent_path();
-      const auto list = files_.find(folder / "meson.build");
-      if (list != files_.end()) strike_out(list->second.bytes, path.lexically_relative(folder));
-    }
   }
 
   Files take() { return std::move(files_); }
@@ -159,14 +137,10 @@ Files student_copy(const lab::Workbook& source, const Choice& choice) {
   copier.copy_if("labs", [](const fs::path& path) {
     return path.parent_path() == "labs" && !is_for_tests(path);
   });
-  for (const char* part : {"grader", "labs"}) {
-    for (const fs::path& path : files_in(source.root(), part)) {
-      if (is_for_tests(path)) copier.unlist(path);
-    }
-  }
 
-  for (const std::string& id : left_out) copier.unlist(fs::path("labs") / id);
+  std::string chosen;
   for (const lab::Lab* lab : choice.labs) {
+    chosen += lab->id + '\n';
     const fs::path folder = fs::path("labs") / lab->id;
     copier.copy(folder / "lab.cpp", folder / "lab.cpp");
     copier.copy(folder / "starter.cu", folder / "starter.cu");
@@ -175,6 +149,7 @@ Files student_copy(const lab::Workbook& source, const Choice& choice) {
   }
 
   Files files = copier.take();
+  files["labs/chosen.txt"] = {chosen};  // labs/meson.build reads it.
   for (auto& [path, file] : files) {
     if (!choice.solutions && path.parent_path() == "handouts") {
       file.bytes = lab::without_giveaways(file.bytes);

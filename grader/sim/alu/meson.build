@@ -1,6 +1,4 @@
 module = {
-  # Nothing reads errno or the floating-point flags, and keeping them would stop vectorisation.
-  'cpp_args': ['-fno-math-errno', '-fno-trapping-math'],
   'sources': [
     'atomic.cpp',
     'bitwise.cpp',
