@@ -65,11 +65,15 @@ test_suites += {'student-build': {
   'sources': files('grader/cli/init_build_test.cpp'), 'dependencies': [], 'depends': clinic}}
 test_suites += {'traces': {
   'sources': files('grader/cli/trace_samples_test.cpp'),
-  'dependencies': [audit_dep, grade_dep, labs_dep, pictures_dep],
+  'dependencies': [audit_dep, labs_dep, pictures_dep, trace_dep],
+  'per_lab': true}}
+test_suites += {'properties': {
+  'sources': files('grader/cli/properties_test.cpp'),
+  'dependencies': [audit_dep, labs_dep, runtime_dep],
   'per_lab': true}}
 # These grade a thousand samples and mutants, or build the grader again, through code that the other
 # suites run too.
-bulk = ['labs', 'student-build', 'traces']
+bulk = ['labs', 'properties', 'student-build', 'traces']
 foreach name, suite : test_suites
   test('grader-' + name,
     executable(name + '-tests', suite['sources'],

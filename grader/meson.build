@@ -45,9 +45,9 @@ embed = generator(find_program('report/embed.sh'),
 # another when that takes the compiler a gigabyte, which is what tools/start allows for each job.
 libraries = {
   'simulator': ['support', 'ptx', 'sim/alu', 'sim'],
-  'devices': ['check', 'compile', 'device', 'device/gpu'],
-  'conformance': ['device/rules', 'device/conformance'],
-  'grading': ['lab', 'grade'],
+  'engine': ['check', 'report/wording', 'compile', 'engine', 'engine/gpu'],
+  'conformance': ['engine/rules', 'engine/conformance'],
+  'grading': ['lab', 'grade', 'trace'],
   'reports': ['report', 'report/trace', 'study', 'publish'],
   'runtime': ['runtime'],
   'course': ['course'],
@@ -138,9 +138,9 @@ endif
 
 subdir('testing')
 
-executable('simulator-benchmark', 'device/benchmark.cpp',
-  dependencies: [compile_dep, device_dep], build_by_default: false)
+executable('simulator-benchmark', 'engine/benchmark.cpp',
+  dependencies: [compile_dep, engine_dep], build_by_default: false)
 run_target('record-conformance', command: [
-  executable('recorder', 'device/conformance/record.cpp',
+  executable('recorder', 'engine/conformance/record.cpp',
     dependencies: conformance_dep, build_by_default: false),
   meson.project_source_root()])

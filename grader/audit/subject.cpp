@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "report/wording/wording.hpp"
 #include "support/parallel.hpp"
 
 namespace clinic::audit {
@@ -15,8 +16,8 @@ std::string outcome_of(const grade::Result& result) {
   const check::Finding& first = result.findings.front();
   return fmt::format(
       "it scores {} and is first blamed for {}{}{}: {}", result.score.value_or(0),
-      check::name_of(first.kind), first.line ? fmt::format(" at line {}", *first.line) : "",
-      first.case_id.empty() ? "" : " in case " + first.case_id, check::message_of(first));
+      check::name_of(first.kind), first.line() ? fmt::format(" at line {}", *first.line()) : "",
+      first.case_id.empty() ? "" : " in case " + first.case_id, report::message_of(first));
 }
 
 }  // namespace

@@ -1,109 +1,66 @@
-#include "check/bounds.hpp"
-
-#include <fmt/core.h>
-
-#include "support/text.hpp"
+// Accesses outside their buffer or array, misaligned ones, and writes to what is read-only.
+#include "check/inspection.hpp"
 
 namespace clinic::check {
 namespace {
 
 using Reason = sim::Stray::Reason;
 
-constexpr std::uint64_t kNextDoor = 4096;
-
-Finding nameless(const sim::Stray& stray, const std::string& act) {
-  const char* access = writes(stray.action) ? "write" : "read";
-  if (sim::is_local(stray.address)) {
-    return {
-        Kind::out_of_bounds,
-        fmt::format("{} {} of a local variable",
-                    stray.reason == Reason::misaligned ? "misaligned" : "out-of-bounds", access),
-        act + (stray.reason == Reason::misaligned
-                   ? fmt::format(" {} bytes at once, at an address that is no multiple of {}.",
-                                 stray.size, stray.size)
-                   : " outside the function's own arrays.")};
-  }
-  const bool is_null = stray.address < (1 << 20);
-  return {Kind::out_of_bounds,
-          fmt::format("{} through a {} pointer", access, is_null ? "null" : "wild"),
-          act + " an address that lies in no buffer or array."};
+// A GPU lets a small overrun pass, and touches the bytes next door.
+GpuFault gpu_fault_of(const sim::Stray& stray, const sim::Memory& memory) {
+  constexpr std::uint64_t kNextDoor = 4096;
+  if (stray.reason == Reason::read_only) return GpuFault::none;
+  if (stray.reason == Reason::misaligned) return GpuFault::misaligned_address;
+  if (sim::is_shared(stray.address) || sim::is_local(stray.address)) return GpuFault::possible;
+  const sim::Region* region = memory.find(stray.address);
+  const bool is_near =
+      region != nullptr && stray.address - region->start + kNextDoor < region->size + 2 * kNextDoor;
+  return is_near ? GpuFault::none : GpuFault::illegal_address;
 }
 
-Finding outside(const sim::Stray& stray, const Located& where, const std::string& act) {
-  std::string explanation;
-  if (where.size == 0 && sim::is_shared(stray.address)) {
-    explanation = fmt::format(
-        "{} it, but {} is an extern array and the launch gives no dynamic shared memory.", act,
-        where.variable);
-  } else if (where.offset >= 0 && static_cast<std::uint64_t>(where.offset) < where.size) {
-    explanation = fmt::format("{} {} bytes from there, which runs past the end: {} has {}.", act,
-                              stray.size, where.variable, where.extent);
-  } else {
-    explanation = fmt::format("{} it, but {} has {}.", act, where.variable, where.extent);
-  }
-  if (where.offset / stray.size >= (std::int64_t{1} << 32) - (1 << 20) &&
-      where.offset / stray.size < (std::int64_t{1} << 32)) {
-    explanation += " An unsigned index that goes below 0 wraps round to a number like this.";
-  }
-  return {Kind::out_of_bounds,
-          fmt::format("out-of-bounds {} of {}, in {}", writes(stray.action) ? "write" : "read",
-                      where.element, where.memory),
-          explanation};
-}
+class BoundsChecker final : public Checker {
+ public:
+  explicit BoundsChecker(bool only_alignment) : only_alignment_(only_alignment) {}
 
-Finding finding_for(const sim::Stray& stray, const Names& names) {
-  const std::string act =
-      fmt::format("{} {}", names.thread_of_block(stray.thread), verb_for(stray.action));
-  const auto where = names.locate(stray.address, stray.size);
-  if (!where) return nameless(stray, act);
-  if (where->freed) {
-    return {Kind::out_of_bounds, fmt::format("use of {} after it was freed", where->element),
-            fmt::format("{} it, but {} is no longer there.", act, where->variable)};
+  void launch_started(const sim::Program& /*program*/, const sim::Memory& memory,
+                      const sim::Launch& /*launch*/) override {
+    memory_ = &memory;
   }
-  if (stray.reason == Reason::outside) return outside(stray, *where, act);
-  if (stray.reason == Reason::read_only) {
-    return {Kind::wrong_result, fmt::format("write to {}, which is read-only", where->element),
-            fmt::format("{} it, but {} is an input and must stay as it is.", act, where->variable)};
+
+  void strayed(const sim::Stray& stray) override {
+    if (only_alignment_ && stray.reason != Reason::misaligned) return;
+    strays_.add(stray, static_cast<int>(stray.reason), sim::slot_of(stray.address), stray.line);
+    on_gpu_.foresee(gpu_fault_of(stray, *memory_));
   }
-  return {Kind::out_of_bounds,
-          fmt::format("misaligned access to {}, in {}", where->element, where->memory),
-          fmt::format("{} {} bytes at once, {} into {}. Such an access must start at a multiple of "
-                      "{} bytes.",
-                      act, stray.size, support::counted(where->offset, "byte"), where->variable,
-                      stray.size)};
-}
+
+  void report(const Names& names, Report& report) override {
+    report.foresee(on_gpu_.gpu_fault);
+    for (const auto& [stray, count] : strays_.entries()) {
+      Finding finding{Kind::out_of_bounds,
+                      stray.reason == Reason::misaligned ? Fault::misaligned : Fault::outside,
+                      {std::to_string(stray.size)},
+                      {names.site(stray.line, stray.thread, stray.action)},
+                      names.element(stray.address, stray.size)};
+      if (stray.reason == Reason::read_only) {
+        finding.kind = Kind::wrong_result;
+        finding.fault = Fault::write_to_input;
+      }
+      finding.count = count;
+      report.findings.push_back(finding);
+    }
+  }
+
+ private:
+  bool only_alignment_;
+  const sim::Memory* memory_ = nullptr;
+  FirstEvents<sim::Stray> strays_;
+  Report on_gpu_;
+};
 
 }  // namespace
 
-void BoundsChecker::strayed(const sim::Stray& stray) {
-  causes_.add(stray, [&](const sim::Stray& known) {
-    return known.reason == stray.reason &&
-           (known.line == stray.line || sim::slot_of(known.address) == sim::slot_of(stray.address));
-  });
-}
-
-void BoundsChecker::add_findings(std::vector<Finding>& findings) const {
-  for (const auto& [stray, count] : causes_) {
-    Finding& finding = findings.emplace_back(finding_for(stray, names_));
-    finding.count = count;
-    names_.place(finding, stray.line);
-  }
-}
-
-void BoundsChecker::add_spots(std::vector<Spot>& spots) const {
-  for (const auto& [stray, count] : causes_) {
-    spots.push_back(
-        {.kind = stray.reason == Reason::read_only ? Kind::wrong_result : Kind::out_of_bounds,
-         .side = {stray.thread, stray.line, stray.action},
-         .address = stray.address});
-  }
-}
-
-bool would_fault(const sim::Stray& stray, const sim::Memory& memory) {
-  if (stray.reason == Reason::read_only) return false;
-  const sim::Region* region = memory.find(stray.address);
-  return stray.reason == Reason::misaligned || region == nullptr ||
-         stray.address - region->start + kNextDoor >= region->size + 2 * kNextDoor;
+std::unique_ptr<Checker> bounds_checker(bool only_alignment) {
+  return std::make_unique<BoundsChecker>(only_alignment);
 }
 
 }  // namespace clinic::check

@@ -22,9 +22,19 @@ std::span<std::uint64_t> pieces_of(const sim::Access& access, sim::Mask lanes, u
   return {storage.data(), std::unique(storage.data(), end)};
 }
 
-int costliest(const std::map<int, std::uint64_t>& by_line) {
-  const auto most = std::ranges::max_element(by_line, {}, [](auto entry) { return entry.second; });
-  return most == by_line.end() || most->second == 0 ? 0 : most->first;
+// The count that the optimised build keeps of its printf calls is ours, and not the kernel's cost.
+bool is_print_counter(const sim::Region& region) {
+  return region.size == sizeof(unsigned) && region.name == "_ZZ18__clinic_may_printvE5calls";
+}
+
+// The line with most of the metric, on that buffer or else on all; 0 if no line has any.
+int costliest(const Counts& counts, const std::function<std::uint64_t(const Metrics&)>& metric,
+              std::string_view buffer = {}) {
+  std::map<int, std::uint64_t> by_line{{0, 0}};
+  for (const auto& [site, metrics] : counts.by_site) {
+    if (buffer.empty() || site.second == buffer) by_line[site.first] += metric(metrics);
+  }
+  return std::ranges::max_element(by_line, {}, [](auto entry) { return entry.second; })->first;
 }
 
 }  // namespace
@@ -52,71 +62,76 @@ unsigned bank_conflicts_of(const sim::Access& access) {
   return conflicts;
 }
 
+void Counter::launch_started(const sim::Program& /*program*/, const sim::Memory& /*memory*/,
+                             const sim::Launch& launch) {
+  block_threads_ = launch.shape.block.count();
+}
+
 void Counter::block_started(sim::Resident resident) {
-  if (seats_.size() <= resident.seat) seats_.resize(resident.seat + 1);
+  if (running_.size() <= resident.seat) running_.resize(resident.seat + 1);
   const std::vector<std::uint64_t> zeros(block_threads_);
-  seats_[resident.seat] = {zeros, zeros};
+  running_[resident.seat] = {zeros, zeros};
 }
 
 void Counter::block_ended(sim::Resident resident) {
-  const Seat& seat = seats_[resident.seat];
-  counts_.busiest_work = std::max(counts_.busiest_work, std::ranges::max(seat.work));
-  counts_.busiest_accesses = std::max(counts_.busiest_accesses, std::ranges::max(seat.accesses));
-  counts_.barriers = std::max(counts_.barriers, seat.barriers);
-  for (const auto& [region, bytes] : seat.read_bytes) {
-    std::uint64_t& most = counts_.block_read_bytes[region->name];
-    most = std::max(most, bytes);
+  const BlockCounts& block = running_[resident.seat];
+  const auto raise = [](std::uint64_t& most, std::uint64_t value) { most = std::max(most, value); };
+  raise(counts_.busiest_work, std::ranges::max(block.work));
+  raise(counts_.busiest_accesses, std::ranges::max(block.accesses));
+  raise(counts_.barriers, block.barriers);
+  for (const auto& [region, metrics] : block.by_buffer) {
+    raise(counts_.block_read_bytes[region->name], metrics.read_bytes);
+    raise(counts_.block_accesses[region->name], metrics.accesses);
   }
-  for (const auto& [region, accesses] : seat.global_accesses) {
-    std::uint64_t& most = counts_.block_accesses[region->name];
-    most = std::max(most, accesses);
-  }
+}
+
+void Counter::barrier_passed(sim::Resident resident, sim::Line /*line*/) {
+  ++running_[resident.seat].barriers;
 }
 
 void Counter::worked(const sim::Actors& by, std::uint64_t instructions) {
   counts_.work += instructions * std::popcount(by.lanes);
-  std::uint64_t* work = &seats_[by.resident.seat].work[by.thread(0).rank];
+  std::uint64_t* work = &running_[by.resident.seat].work[by.thread(0).rank];
   for (const unsigned lane : Lanes(by.lanes)) work[lane] += instructions;
 }
 
 void Counter::accessed(const sim::Access& access) {
-  if (access.region->space == sim::Region::Space::constant) return;
+  const sim::Region& region = *access.region;
+  if (region.space == sim::Region::Space::constant || is_print_counter(region)) return;
   const sim::Actors& by = access.by;
-  Seat& seat = seats_[by.resident.seat];
-  const std::uint64_t threads = std::popcount(by.lanes);
-  const int line = by.line.number;
-  for (const unsigned lane : Lanes(by.lanes)) ++seat.accesses[by.thread(lane).rank];
-  counts_.accesses += threads;
-  if (is_atomic(access.action)) counts_.atomics += threads;
-  ++requests_[line];
+  BlockCounts& block = running_[by.resident.seat];
+  for (const unsigned lane : Lanes(by.lanes)) ++block.accesses[by.thread(lane).rank];
 
-  if (access.region->space == sim::Region::Space::shared) {
-    const unsigned conflicts = bank_conflicts_of(access);
-    ++counts_.shared_requests;
-    counts_.bank_conflicts += conflicts;
-    conflicts_[line] += conflicts;
+  const std::uint64_t threads = std::popcount(by.lanes);
+  Metrics& site = counts_.by_site[{static_cast<int>(by.line.number), region.name}];
+  site.accesses += threads;
+  if (is_atomic(access.action)) site.atomics += threads;
+  if (region.space == sim::Region::Space::shared) {
+    ++site.shared_requests;
+    site.bank_conflicts += bank_conflicts_of(access);
     return;
   }
-  const unsigned sectors = sectors_of(access);
-  ++counts_.global_requests;
-  counts_.sectors += sectors;
-  sectors_[line] += sectors;
-  seat.global_accesses[access.region] += threads;
-  global_accesses_[access.region->name][line] += threads;
-  if (access.reads) {
-    seat.read_bytes[access.region] += threads * access.size;
-    reads_[access.region->name][line] += threads * access.size;
-  }
+  const std::uint64_t read_bytes = access.reads ? threads * access.size : 0;
+  ++site.global_requests;
+  site.sectors += sectors_of(access);
+  site.read_bytes += read_bytes;
+  Metrics& buffer = block.by_buffer[&region];
+  buffer.accesses += threads;
+  buffer.read_bytes += read_bytes;
 }
 
 Counts Counter::counts() const {
   Counts counts = counts_;
-  counts.busiest_line = costliest(requests_);
-  counts.sectors_line = costliest(sectors_);
-  counts.conflicts_line = costliest(conflicts_);
-  for (const auto& [name, by_line] : reads_) counts.read_lines[name] = costliest(by_line);
-  for (const auto& [name, by_line] : global_accesses_) {
-    counts.access_lines[name] = costliest(by_line);
+  for (const auto& [site, metrics] : counts_.by_site) {
+    for (const Metric& metric : kMetrics) counts.*metric.value += metrics.*metric.value;
+  }
+  counts.busiest_line = costliest(
+      counts, [](const Metrics& site) { return site.global_requests + site.shared_requests; });
+  counts.sectors_line = costliest(counts, &Metrics::sectors);
+  counts.conflicts_line = costliest(counts, &Metrics::bank_conflicts);
+  for (const auto& [buffer, most] : counts_.block_accesses) {
+    counts.read_lines[buffer] = costliest(counts, &Metrics::read_bytes, buffer);
+    counts.access_lines[buffer] = costliest(counts, &Metrics::accesses, buffer);
   }
   return counts;
 }

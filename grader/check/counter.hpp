@@ -6,41 +6,33 @@
 #include <vector>
 
 #include "check/counts.hpp"
-#include "sim/events.hpp"
+#include "sim/run.hpp"
 
 namespace clinic::check {
 
-class Counter {
+class Counter final : public sim::Observer {
  public:
-  explicit Counter(std::uint32_t block_threads) : block_threads_(block_threads) {}
-
-  void block_started(sim::Resident resident);
-  void block_ended(sim::Resident resident);
-  void barrier_passed(sim::Resident resident) { ++seats_[resident.seat].barriers; }
-  void worked(const sim::Actors& by, std::uint64_t instructions);
-  void accessed(const sim::Access& access);
+  void launch_started(const sim::Program& program, const sim::Memory& memory,
+                      const sim::Launch& launch) override;
+  void block_started(sim::Resident resident) override;
+  void block_ended(sim::Resident resident) override;
+  void barrier_passed(sim::Resident resident, sim::Line line) override;
+  void worked(const sim::Actors& by, std::uint64_t instructions) override;
+  void accessed(const sim::Access& access) override;
 
   [[nodiscard]] Counts counts() const;
 
  private:
-  using ByLine = std::map<int, std::uint64_t>;
-
-  struct Seat {
+  struct BlockCounts {
     std::vector<std::uint64_t> work;  // by thread
     std::vector<std::uint64_t> accesses;
     std::uint64_t barriers = 0;
-    std::map<const sim::Region*, std::uint64_t> read_bytes;
-    std::map<const sim::Region*, std::uint64_t> global_accesses;
+    std::map<const sim::Region*, Metrics> by_buffer;
   };
 
-  std::uint32_t block_threads_;
-  std::vector<Seat> seats_;
+  std::uint64_t block_threads_ = sim::kWarpSize;
+  std::vector<BlockCounts> running_;  // by seat
   Counts counts_;
-  ByLine requests_;
-  ByLine sectors_;
-  ByLine conflicts_;
-  std::map<std::string, ByLine> reads_;
-  std::map<std::string, ByLine> global_accesses_;
 };
 
 // The 32-byte sectors that a request to global memory touches.

@@ -39,7 +39,7 @@ TEST_CASE("different words of one bank conflict, and one word does not") {
 
 TEST_CASE("counts keep the busiest thread and the greediest block apart from the totals") {
   const sim::Region text{.name = "text"};
-  Counter counter(32);
+  Counter counter;
   for (std::uint32_t block = 0; block < 2; ++block) {
     sim::Actors by{{block, 0}, 0, sim::kAllLanes, {1, 7}};
     counter.block_started(by.resident);
@@ -48,7 +48,7 @@ TEST_CASE("counts keep the busiest thread and the greediest block apart from the
     by.lanes = 1;
     counter.worked(by, std::uint64_t{5} * block);
     if (block == 1) counter.accessed(MadeAccess(by, text, sim::Action::atomic_write, 0).access);
-    counter.barrier_passed(by.resident);
+    counter.barrier_passed(by.resident, {});
     counter.block_ended(by.resident);
   }
   const Counts counts = counter.counts();
@@ -62,6 +62,8 @@ TEST_CASE("counts keep the busiest thread and the greediest block apart from the
   CHECK(counts.read_lines.at("text") == 7);
   CHECK(counts.block_accesses.at("text") == 33);
   CHECK(counts.access_lines.at("text") == 7);
+  CHECK(counts.by_site.size() == 1);
+  CHECK(counts.by_site.at({7, "text"}).sectors == 2 * 16 + 1);
 }
 
 }  // namespace

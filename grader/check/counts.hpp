@@ -1,14 +1,15 @@
+// What one launch of the optimised build costs.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
 
 namespace clinic::check {
 
-// What one launch cost. An access is to global or shared memory; local memory is never counted,
-// because a -G build keeps there what a real build keeps in registers.
-struct Counts {
+// An access is to global or shared memory.
+struct Metrics {
   std::uint64_t work = 0;  // instructions, summed over all threads
   std::uint64_t busiest_work = 0;
   std::uint64_t accesses = 0;
@@ -18,19 +19,47 @@ struct Counts {
 
   std::uint64_t global_requests = 0;  // one for each warp and instruction
   std::uint64_t sectors = 0;          // of 32 bytes, touched by those requests
+  std::uint64_t read_bytes = 0;       // by those requests
   std::uint64_t shared_requests = 0;
   std::uint64_t bank_conflicts = 0;  // extra passes that those requests need
+};
 
-  // By buffer name: the most bytes that any one block reads from it.
+struct Metric {
+  std::uint64_t Metrics::*value;
+  const char* name;   // in JSON
+  const char* label;  // on the terminal; null if it is not shown there
+};
+
+// Whatever sums, shows or stores the metrics goes by this list.
+inline constexpr std::array<Metric, 11> kMetrics{{
+    {&Metrics::work, "work", "instructions, all threads"},
+    {&Metrics::busiest_work, "busiest_work", "instructions, busiest thread"},
+    {&Metrics::accesses, "accesses", "memory accesses, all threads"},
+    {&Metrics::busiest_accesses, "busiest_accesses", "memory accesses, busiest thread"},
+    {&Metrics::atomics, "atomics", "atomics"},
+    {&Metrics::barriers, "barriers", "barriers, busiest block"},
+    {&Metrics::global_requests, "global_requests", nullptr},
+    {&Metrics::sectors, "sectors", "32-byte sectors of global memory"},
+    {&Metrics::read_bytes, "read_bytes", nullptr},
+    {&Metrics::shared_requests, "shared_requests", nullptr},
+    {&Metrics::bank_conflicts, "bank_conflicts", "bank conflicts"},
+}};
+
+// The launch's totals, and where they come from. A lab's limits read these.
+struct Counts : Metrics {
+  // The metrics of accesses, by source line and by the name of the buffer or array.
+  std::map<std::pair<int, std::string>, Metrics> by_site;
+
+  // By buffer: the most bytes that any one block reads from it, and the most accesses that it
+  // makes.
   std::map<std::string, std::uint64_t> block_read_bytes;
-  // Likewise the most reads, writes and atomics.
   std::map<std::string, std::uint64_t> block_accesses;
 
-  // Lines to blame when a budget is broken; 0 where there is none.
-  int busiest_line = 0;  // makes the most accesses
+  // The costliest lines of `by_site`, to blame when a budget is broken; 0 where there is none.
+  int busiest_line = 0;  // makes the most requests
   int sectors_line = 0;
   int conflicts_line = 0;
-  std::map<std::string, int> read_lines;  // by buffer name
+  std::map<std::string, int> read_lines;  // by buffer
   std::map<std::string, int> access_lines;
 };
 

@@ -1,51 +1,44 @@
-#include "check/ending.hpp"
-
-#include <fmt/core.h>
-
-#include "check/barriers.hpp"
+// A launch that the kernel itself keeps from ending well, where no other checker says why.
+#include "check/inspection.hpp"
 #include "support/text.hpp"
 
 namespace clinic::check {
 namespace {
 
-std::optional<Finding> unplaced(const sim::Ending& ending, const Names& names) {
-  using enum sim::Ending::Kind;
-  const std::string thread = names.thread_of_block(ending.thread);
-  const std::string where =
-      fmt::format("In {}:{}", names.block(ending.thread), whereabouts(ending.parties, names));
-  switch (ending.kind) {
-    case over_limit:
-      return Finding{Kind::timeout, "the kernel does not end",
-                     fmt::format("It was stopped after {} warp instructions, far more than this "
-                                 "launch should need. {}",
-                                 support::with_commas(ending.steps), where)};
-    case flooded:
-      return Finding{Kind::timeout, "the kernel floods its output",
-                     "It was stopped while calling printf again and again. " + where};
-    case stuck:
-      return Finding{Kind::timeout, "the kernel does not end",
-                     "Nothing changes any more, so it would go on like this for ever. " + where};
-    case too_deep:
-      return Finding{Kind::timeout, "the recursion does not end",
-                     thread + " goes on calling, far deeper than a GPU's stack reaches."};
-    case trapped:
-      return Finding{Kind::wrong_result, "the kernel stops itself",
-                     fmt::format("{} reaches {}, which ends the whole launch.", thread,
-                                 ending.detail.empty() ? "a trap" : ending.detail)};
-    case failed_assert:
-      return Finding{Kind::wrong_result, "an assertion fails",
-                     fmt::format("`{}` is false in {}.", ending.detail, thread)};
-    default: return std::nullopt;
+class EndingChecker final : public Checker {
+ public:
+  void launch_ended(const sim::Ending& ending) override { ending_ = ending; }
+
+  void report(const Names& names, Report& report) override {
+    const auto add = [&](Kind kind, Fault fault, const std::string& detail, GpuFault on_gpu) {
+      Finding finding{kind, fault, {detail}, {names.site(ending_.line, ending_.thread)}};
+      for (const sim::Party& party : ending_.parties) finding.sites.push_back(names.site(party));
+      report.findings.push_back(finding);
+      report.foresee(on_gpu);
+    };
+    using enum sim::Ending::Kind;
+    switch (ending_.kind) {
+      case over_limit:
+        return add(Kind::timeout, Fault::too_many_steps, support::with_commas(ending_.steps),
+                   GpuFault::possible);
+      case flooded: return add(Kind::timeout, Fault::output_flood, "", GpuFault::possible);
+      case stuck: return add(Kind::timeout, Fault::standstill, "", GpuFault::possible);
+      case too_deep:
+        return add(Kind::timeout, Fault::endless_recursion, "", GpuFault::illegal_address);
+      case trapped: return add(Kind::wrong_result, Fault::trap, ending_.detail, GpuFault::trap);
+      case failed_assert:
+        return add(Kind::wrong_result, Fault::failed_assert, ending_.detail,
+                   GpuFault::failed_assert);
+      default: return;
+    }
   }
-}
+
+ private:
+  sim::Ending ending_;
+};
 
 }  // namespace
 
-std::optional<Finding> ending_finding(const sim::Ending& ending, const Names& names) {
-  if (ending.kind == sim::Ending::Kind::finished) return std::nullopt;
-  auto finding = unplaced(ending, names);
-  if (finding) names.place(*finding, ending.line);
-  return finding;
-}
+std::unique_ptr<Checker> ending_checker() { return std::make_unique<EndingChecker>(); }
 
 }  // namespace clinic::check

@@ -1,3 +1,5 @@
+// One cause, as data: what is wrong, where, by which threads and on which element. Only `report`
+// puts it into words. Its names come from the user's source: escape them on output.
 #pragma once
 
 #include <cstdint>
@@ -5,6 +7,12 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "check/fault.hpp"
+#include "ptx/debug_info.hpp"
+#include "sim/address.hpp"
+#include "sim/place.hpp"
+#include "sim/shape.hpp"
 
 namespace clinic::check {
 
@@ -24,20 +32,110 @@ enum class Kind {
 std::string_view name_of(Kind kind);
 std::optional<Kind> kind_named(std::string_view name);
 
-// One cause, in the student's terms. Its text may hold the student's names: escape it on output.
-struct Finding {
-  Kind kind = Kind::wrong_result;
-  std::string title;             // "race on totals[0], in global memory"
-  std::string explanation;       // sentences; a newline starts a new line
-  std::optional<int> line;       // in the student's file
-  std::vector<int> other_lines;  // the other side of a race, the other barrier, ...
-  std::string file;              // as the compiler named it; set where there is a line
-  std::uint64_t count = 1;       // times seen in its launch
-  std::string case_id;           // the launch that showed it; empty if it needs none
-  bool gpu_only = false;         // a fault that no simulator run could show
+// Number 0 is no line.
+struct SourceLine {
+  std::string file;
+  int number = 0;
+
+  bool operator==(const SourceLine&) const = default;
 };
 
-// The title and the explanation together.
-std::string message_of(const Finding& finding);
+// One thread, or several of one block.
+struct Threads {
+  sim::Thread id;  // of the first
+  sim::Dim3 block, first, last;
+  std::uint32_t count = 1;
+  bool in_a_row = true;
+  sim::ThreadState state = sim::ThreadState::running;
+};
+
+struct Site {
+  SourceLine line;
+  std::vector<SourceLine> callers;  // the calls that lead there, innermost first
+  std::optional<Threads> threads;
+  std::optional<sim::Action> action;
+};
+
+inline constexpr std::size_t kMostSitesShown = 5;
+
+enum class Space { none, global, constant, shared, dynamic_shared, local };
+
+// What an address points at, within its variable's bounds or not.
+struct Element {
+  sim::Address address = 0;
+  Space space = Space::none;  // none and local have no name or variable
+  std::string name;           // "tile[3][16]"
+  ptx::SourceVariable variable;
+  std::int64_t offset = 0;
+  std::uint64_t variable_bytes = 0;
+  bool freed = false;
+};
+
+// What became of a value that nothing wrote.
+struct Use {
+  enum class As { branch, address, output, copy };
+  As as = As::branch;
+  SourceLine line;
+  std::string name;          // of the output's element, or of the call that copies it
+  sim::Address address = 0;  // of the output's element
+};
+
+// What a program's host code did with the buffer at fault.
+struct Allocation {
+  std::string name;
+  std::string kernel;  // that has a parameter of this name
+  std::string call;
+  SourceLine line;
+  std::uint64_t bytes = 0;
+  std::uint64_t pitch = 0;  // 0, or the step from row to row, of which
+  std::uint64_t width = 0;  // bytes are for use
+  std::optional<SourceLine> freed;
+  std::vector<std::pair<std::string, std::int64_t>> pointers;  // other parameters, and their index
+};
+
+// A launch that a program's host code made.
+struct HostLaunch {
+  sim::Shape shape;
+  SourceLine line;
+};
+
+// The runs that one launch gets on the simulator; see engine/engine.hpp.
+enum class Run { debug, reversed, optimised };
+
+struct Finding {
+  Kind kind = Kind::wrong_result;
+  Fault fault = Fault::quoted;
+  std::vector<std::string> details;
+  std::vector<Site> sites;  // the one to blame first
+  std::optional<Element> element;
+  std::vector<Use> uses;  // in its own launch, and then later
+
+  std::string kernel;
+  std::optional<Allocation> allocation;
+  std::optional<HostLaunch> launch;
+  bool unnoticed = false;  // the program never asks for the error
+
+  std::uint64_t count = 1;  // times seen in its launch
+  Run run = Run::debug;
+  std::string case_id;    // the launch that showed it; empty if it needs none
+  bool gpu_only = false;  // a fault that no simulator run could show
+
+  // Of the first site.
+  [[nodiscard]] std::optional<int> line() const;
+  [[nodiscard]] std::string file() const { return line() ? sites.front().line.file : ""; }
+
+  // The other lines of that file that have a part: a race's other side, another barrier, a call.
+  [[nodiscard]] std::vector<int> other_lines() const;
+};
+
+Finding quoted(Kind kind, std::string title, std::string explanation = {},
+               std::vector<Site> sites = {});
+
+// The one rule: two findings of a kind are one if either is blamed on a line of the other's, or if
+// one kernel has both on one variable. With no line, they must break the same rule.
+bool is_same_cause(const Finding& a, const Finding& b);
+
+// Adds the finding, or only its count where its cause is there already. True if the cause is new.
+bool merge(std::vector<Finding>& findings, Finding finding);
 
 }  // namespace clinic::check

@@ -1,80 +1,50 @@
-// One launch on the simulator, watched by every checker. They are members, so the machine's one
-// virtual call for each event reaches them all.
+// One run of a launch on the simulator, watched by the checkers.
 #pragma once
 
-#include <optional>
+#include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "check/barriers.hpp"
-#include "check/bounds.hpp"
-#include "check/counter.hpp"
 #include "check/race.hpp"
-#include "check/unwritten.hpp"
 
 namespace clinic::check {
 
-class Inspection final : private sim::Observer {
- public:
-  struct Options {
-    bool check_races = true;
-    bool count = false;
-    sim::Observer* witness = nullptr;  // is told of every event too
-    bool only_alignment =
-        false;  // for optimised code, in which other faults may be the optimiser's
+// Whether the caller takes the value at that offset for a result.
+using OutputTest = std::function<bool(const sim::Region& region, std::uint64_t offset)>;
+
+struct Options {
+  enum class Checks {
+    all,
+    all_but_races,
+    alignment,  // for optimised code, in which any other fault may be the optimiser's
   };
+  Checks checks = Checks::all;
+  OutputTest is_output;
 
-  struct Report {
-    sim::Ending ending;
-    std::vector<Finding> findings;  // causes first
-    std::vector<std::string> notes;
-    std::string problem;  // what the simulator lacks, if that ended the launch
-    std::string printed;
-    std::optional<Counts> counts;
-    bool endangers_gpu = false;
-  };
+  // Unwritten values that launches have left in memory. Each is a finding only once it is used.
+  std::vector<Finding>* carried = nullptr;
 
-  // Runs the launch. All three must outlive this object.
-  Inspection(const sim::Program& program, sim::Memory& memory, const sim::Launch& launch,
-             const Options& options);
-
-  [[nodiscard]] bool finished() const { return ending_.kind == sim::Ending::Kind::finished; }
-  UnwrittenChecker& unwritten() { return unwritten_; }
-  [[nodiscard]] Report report() const;
-
-  [[nodiscard]] const Names& names() const { return names_; }
-  [[nodiscard]] const sim::Ending& ending() const { return ending_; }
-
-  // Where the findings of the report happened, causes first.
-  [[nodiscard]] std::vector<Spot> spots() const;
-
- private:
-  void block_started(sim::Resident resident) override;
-  void block_ended(sim::Resident resident) override;
-  void worked(const sim::Actors& by, std::uint64_t instructions) override;
-  void accessed(const sim::Access& access) override;
-  void printed(std::string_view text) override;
-  void barrier_passed(sim::Resident resident, sim::Line line) override;
-  void warp_synced(const sim::Actors& by) override;
-  void fenced(const sim::Actors& by, sim::Scope scope) override;
-  void strayed(const sim::Stray& stray) override;
-  void used_unwritten(const sim::UnwrittenUse& use) override;
-  void barriers_differ(std::span<const sim::Party> parties) override;
-  void mask_failed(const sim::BadMask& bad) override;
-
-  const sim::Memory& memory_;
-  Names names_;
-  std::optional<RaceChecker> races_;
-  std::optional<Counter> counter_;
-  BoundsChecker bounds_{names_};
-  UnwrittenChecker unwritten_{names_};
-  BarrierChecker barriers_{names_};
-  sim::Observer* witness_;
-  bool only_alignment_;
-
-  std::string printed_;
-  bool endangers_gpu_ = false;
-  sim::Ending ending_;
+  std::vector<sim::Observer*> observers;  // they hear of each event before the checkers do
+  RaceListener on_race;
 };
+
+struct Inspection {
+  sim::Ending ending;
+  std::vector<Finding> findings;  // each cause once, and before what it can lead to
+  std::vector<Finding> notes;
+  GpuFault gpu_fault = GpuFault::none;
+  std::string printed;
+};
+
+// `debug_build` is the same kernel with its debug information, or else `program` again.
+Inspection inspect(const sim::Program& program, const sim::Program& debug_build,
+                   sim::Memory& memory, const sim::Launch& launch, const Options& options);
+
+// The checkers other than `RaceChecker`, each in the file of its name.
+std::unique_ptr<Checker> barrier_checker();
+std::unique_ptr<Checker> bounds_checker(bool only_alignment);
+std::unique_ptr<Checker> ending_checker();
+std::unique_ptr<Checker> unwritten_checker(sim::Memory& memory, const Options& options);
 
 }  // namespace clinic::check

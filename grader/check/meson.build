@@ -10,7 +10,6 @@ module = {
     'names.cpp',
     'ordering.cpp',
     'race.cpp',
-    'race_text.cpp',
     'unwritten.cpp',
     'view.cpp',
   ],

@@ -3,15 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
-
-#include "support/text.hpp"
 
 namespace clinic::check {
 namespace {
 
-// Rounds down, so that the bytes before an array are its element -1.
-std::int64_t floor_divide(std::int64_t a, std::int64_t b) { return a / b - (a % b < 0 ? 1 : 0); }
+// Recursion can make a stack of thousands. The outermost call is always kept.
+constexpr std::size_t kMostCallers = 8;
 
 std::string element_text(const ptx::SourceVariable& variable, std::int64_t offset) {
   std::int64_t index = floor_divide(offset, static_cast<std::int64_t>(variable.element_size));
@@ -27,60 +24,49 @@ std::string element_text(const ptx::SourceVariable& variable, std::int64_t offse
   return fmt::format("{}[{}]{}", variable.name, index, inner);
 }
 
-std::string extent_text(const ptx::SourceVariable& variable, std::uint64_t size) {
-  if (variable.extents.size() < 2) return support::counted(size / variable.element_size, "element");
-  std::string text;
-  for (const std::uint64_t extent : variable.extents) {
-    text += (text.empty() ? "" : " x ") + std::to_string(extent);
-  }
-  return text + " elements";
-}
-
 }  // namespace
 
-std::optional<Located> Names::locate(sim::Address address, unsigned access_size) const {
-  Located located{.offset = sim::offset_in_slot(address)};
-  ptx::SourceVariable variable{.extents = {0}};
+Element Names::element(sim::Address address, unsigned access_size) const {
+  Element element{.address = address, .offset = sim::offset_in_slot(address)};
+  ptx::SourceVariable& variable = element.variable;
+  variable.extents = {0};
   if (sim::is_shared(address)) {
     const std::size_t index = sim::slot_of(address) - sim::kSharedSlots;
-    const auto& arrays = program_.code().shared;
-    if (index >= arrays.size() || arrays[index].name.empty()) return std::nullopt;
+    const auto& arrays = program.code().shared;
+    if (index >= arrays.size() || arrays[index].name.empty()) return element;
     const bool dynamic = index == sim::SharedArray::kDynamic;
     variable.name = arrays[index].name;
-    located.size = dynamic ? launch_.dynamic_shared : arrays[index].size;
-    located.memory = dynamic ? "dynamic shared memory" : "shared memory";
-  } else if (const sim::Region* region = memory_.find(address)) {
+    element.variable_bytes = dynamic ? launch.dynamic_shared : arrays[index].size;
+    element.space = dynamic ? Space::dynamic_shared : Space::shared;
+  } else if (const sim::Region* region = memory.find(address)) {
     variable.name = region->name;
     variable.element_size = region->element_size;
-    located.offset = static_cast<std::int64_t>(address - region->start);
-    located.size = region->size;
-    located.freed = region->freed;
-    located.memory =
-        region->space == sim::Region::Space::constant ? "constant memory" : "global memory";
+    element.offset = static_cast<std::int64_t>(address - region->start);
+    element.variable_bytes = region->size;
+    element.freed = region->freed;
+    element.space = region->space == sim::Region::Space::constant ? Space::constant : Space::global;
   } else {
-    return std::nullopt;
+    if (sim::is_local(address)) element.space = Space::local;
+    return element;
   }
 
   if (variable.element_size == 0) {
-    const auto& described = program_.debug_info().variables;
+    const auto& described = debug_build.debug_info().variables;
     const auto found = described.find(variable.name);
     variable.name = ptx::plain_name(variable.name);
     if (found != described.end()) variable = found->second;
     if (variable.element_size == 0) variable.element_size = access_size;
   }
-  located.variable = variable.name;
-  located.element = element_text(variable, located.offset);
-  located.extent = extent_text(variable, located.size);
-  located.declared = std::move(variable);
-  return located;
+  element.name = element_text(variable, element.offset);
+  return element;
 }
 
-std::optional<std::string> Names::local_element(std::uint64_t where) const {
+std::string Names::local_element(std::uint64_t where) const {
   // The compiler's one depot comes first in a frame.
-  const auto& variables = program_.module().functions[where >> 32].variables;
+  const auto& variables = program.module().functions[where >> 32].variables;
   const auto depot = std::ranges::find(variables, ptx::Space::local, &ptx::Variable::space);
-  const auto& depots = program_.debug_info().depots;
-  if (depot == variables.end() || !depots.contains(depot->name)) return std::nullopt;
+  const auto& depots = program.debug_info().depots;
+  if (depot == variables.end() || !depots.contains(depot->name)) return "";
   const std::uint64_t offset = static_cast<std::uint32_t>(where);
   for (const auto& [start, variable] : depots.at(depot->name)) {
     std::uint64_t size = variable.element_size;
@@ -89,56 +75,34 @@ std::optional<std::string> Names::local_element(std::uint64_t where) const {
       return element_text(variable, static_cast<std::int64_t>(offset - start));
     }
   }
-  return std::nullopt;
+  return "";
 }
 
-std::string Names::thread(sim::Thread thread) const {
-  return "thread " + sim::place_text(launch_.shape.block.place(thread.rank));
+SourceLine Names::line(sim::Line line) const {
+  if (!line) return {};
+  return {program.module().files.at(line.file), static_cast<int>(line.number)};
 }
 
-std::string Names::block(sim::Thread thread) const {
-  return "block " + sim::place_text(launch_.shape.grid.place(thread.block));
-}
-
-std::string Names::thread_of_block(sim::Thread who) const {
-  return thread(who) + " of " + block(who);
-}
-
-std::string Names::threads(const sim::Party& party) const {
-  if (party.threads == 1) return thread(party.first);
-  const bool in_a_row = party.last_rank - party.first.rank + 1 == party.threads;
-  const std::string first = sim::place_text(launch_.shape.block.place(party.first.rank));
-  const std::string last = sim::place_text(launch_.shape.block.place(party.last_rank));
-  if (in_a_row) return fmt::format("threads {} to {}", first, last);
-  if (party.threads == 2) return fmt::format("threads {} and {}", first, last);
-  return fmt::format("{} threads from {} to {}", support::with_commas(party.threads), first, last);
-}
-
-std::string Names::on_line(sim::Line line, sim::Line beside) const {
-  if (!line) return "";
-  const int number = line.number;
-  if (!beside || line.file == beside.file) return fmt::format(" on line {}", number);
-  const std::filesystem::path file = program_.module().files.at(line.file);
-  return fmt::format(" at {}:{}", file.filename().string(), number);
-}
-
-void Names::place(Finding& finding, sim::Line line, std::span<const sim::Line> others) const {
-  if (line) {
-    finding.line = static_cast<int>(line.number);
-    finding.file = program_.module().files.at(line.file);
+Site Names::site(sim::Line line, sim::Thread thread, std::optional<sim::Action> action) const {
+  const sim::Dim3 place = launch.shape.block.place(thread.rank);
+  Site site{.line = this->line(line),
+            .threads = Threads{thread, launch.shape.grid.place(thread.block), place, place},
+            .action = action};
+  while (line.context < callers.size() && (line = callers[line.context])) {
+    if (site.callers.size() == kMostCallers) site.callers.pop_back();
+    site.callers.push_back(this->line(line));
   }
-  for (const sim::Line other : others) {
-    if (!other || other == line || other.file != line.file) continue;
-    if (std::ranges::count(finding.other_lines, other.number) == 0) {
-      finding.other_lines.push_back(other.number);
-    }
-  }
+  return site;
 }
 
-std::string_view verb_for(sim::Action action) {
-  constexpr std::array<std::string_view, 4> kVerbs{"reads", "writes", "atomically reads",
-                                                   "atomically updates"};
-  return kVerbs.at(static_cast<std::size_t>(action));
+Site Names::site(const sim::Party& party) const {
+  Site whole = site(party.line, party.first);
+  Threads& threads = whole.threads.value();
+  threads.last = launch.shape.block.place(party.last_rank);
+  threads.count = party.threads;
+  threads.in_a_row = party.last_rank - party.first.rank + 1 == party.threads;
+  threads.state = party.state;
+  return whole;
 }
 
 }  // namespace clinic::check

@@ -23,28 +23,28 @@ std::span<const T> since(const std::vector<T>& entries, std::uint32_t time) {
 }  // namespace
 
 void Ordering::block_started(sim::Resident resident) {
-  if (seats_.size() <= resident.seat) seats_.resize(resident.seat + 1);
-  Seat& seat = seats_[resident.seat];
-  seat.warps.resize((block_threads_ + kWarpSize - 1) / kWarpSize);
-  seat.thread_views.clear();
-  seat.view = {};
+  if (blocks_.size() <= resident.seat) blocks_.resize(resident.seat + 1);
+  BlockClock& block = blocks_[resident.seat];
+  block.warps.resize((block_threads_ + kWarpSize - 1) / kWarpSize);
+  block.thread_views.clear();
+  block.view = {};
   barrier_passed(resident);
 }
 
 void Ordering::barrier_passed(sim::Resident resident) {
-  Seat& seat = seats_[resident.seat];
-  seat.barrier_time = ++seat.now;
-  for (const View& view : seat.thread_views) seat.view = seat.view.joined(view);
-  seat.thread_views.clear();
+  BlockClock& block = blocks_[resident.seat];
+  block.barrier_time = ++block.now;
+  for (const View& view : block.thread_views) block.view = block.view.joined(view);
+  block.thread_views.clear();
 }
 
 void Ordering::warp_synced(const sim::Actors& by) {
-  Seat& seat = seats_[by.resident.seat];
-  WarpClock& warp = seat.warps[by.warp];
-  ++seat.now;
+  BlockClock& block = blocks_[by.resident.seat];
+  WarpClock& warp = block.warps[by.warp];
+  ++block.now;
   if (by.lanes == sim::low_bits(std::min(kWarpSize, block_threads_ - by.warp * kWarpSize))) {
     if (warp.partial) warp = {};
-    warp.time = seat.now;
+    warp.time = block.now;
   } else {
     LaneTimes times{};
     const LaneTimes* last = nullptr;
@@ -53,28 +53,28 @@ void Ordering::warp_synced(const sim::Actors& by) {
       if (known == nullptr || std::exchange(last, known) == known) continue;
       for (unsigned i = 0; i < kWarpSize; ++i) times[i] = std::max(times[i], (*known)[i]);
     }
-    for (const unsigned lane : Lanes(by.lanes)) times[lane] = seat.now;
+    for (const unsigned lane : Lanes(by.lanes)) times[lane] = block.now;
     const auto shared = std::make_shared<const LaneTimes>(times);
     for (const unsigned lane : Lanes(by.lanes)) warp.lanes[lane] = shared;
     warp.partial = true;
   }
-  if (seat.thread_views.empty()) return;
+  if (block.thread_views.empty()) return;
   View all;
   for (const unsigned lane : Lanes(by.lanes)) all = all.joined(view_of(by, lane));
   for (const unsigned lane : Lanes(by.lanes)) set_view(by, lane, all);
 }
 
 void Ordering::fenced(const sim::Actors& by, sim::Scope scope) {
-  Seat& seat = seats_[by.resident.seat];
+  BlockClock& block = blocks_[by.resident.seat];
   auto& fences = histories_[by.resident.block].fences;
-  if (!seat.warps[by.warp].partial && seat.thread_views.empty()) {
-    fences.push_back({moment(by, by.lanes), scope, seat.view});
+  if (!block.warps[by.warp].partial && block.thread_views.empty()) {
+    fences.push_back({moment(by, by.lanes), scope, block.view});
   } else {
     for (const unsigned lane : Lanes(by.lanes)) {
       fences.push_back({moment(by, lane_bit(lane)), scope, view_of(by, lane)});
     }
   }
-  ++seat.now;
+  ++block.now;
   for (const unsigned lane : Lanes(by.lanes)) {
     if (!view_of(by, lane).empty()) set_view(by, lane, view_of(by, lane).with_fence(true));
   }
@@ -106,17 +106,17 @@ void Ordering::atomic(const sim::Access& access) {
     channel.view = channel.view.joined(view).joined(View({channel.id, ++publications_}));
     if (history == histories_.end()) continue;
     history->second.publications.push_back({moment(by, lane_bit(lane)), channel.id, publications_});
-    ++seats_[by.resident.seat].now;
+    ++blocks_[by.resident.seat].now;
   }
 }
 
 Ordering::Answer Ordering::compare(const Stamp& earlier, const sim::Actors& later) const {
-  const Seat& seat = seats_[later.resident.seat];
-  const WarpClock& warp = seat.warps[later.warp];
+  const BlockClock& block = blocks_[later.resident.seat];
+  const WarpClock& warp = block.warps[later.warp];
   const bool same_block = earlier.block == later.resident.block;
   const bool same_warp = same_block && earlier.warp == later.warp;
   Answer answer;
-  if (same_block && earlier.time < seat.barrier_time) return answer;
+  if (same_block && earlier.time < block.barrier_time) return answer;
   if (same_warp && earlier.time < warp.time) return answer;
   for (const unsigned second : Lanes(later.lanes)) {
     const LaneTimes* times = same_warp ? warp.lanes[second].get() : nullptr;
@@ -126,7 +126,7 @@ Ordering::Answer Ordering::compare(const Stamp& earlier, const sim::Actors& late
       if (times != nullptr && earlier.time < (*times)[first]) continue;
       const Order order =
           view.empty() ? Order::none
-                       : published({earlier.block, earlier.time, earlier.warp, lane_bit(first)},
+                       : published({earlier.block, earlier.time, lane_bit(first), earlier.warp},
                                    view, same_block ? sim::Scope::block : sim::Scope::device);
       if (order == Order::none) return {.unordered = LanePair{first, second}};
       if (order == Order::unfenced) answer.unfenced = {first, second};
@@ -171,23 +171,23 @@ Mask Ordering::Moment::lanes_after(const Stamp& earlier) const {
 }
 
 Ordering::Moment Ordering::moment(const sim::Actors& by, Mask lanes) const {
-  const Seat& seat = seats_[by.resident.seat];
-  const WarpClock& warp = seat.warps[by.warp];
-  return {{by.resident.block, seat.now, by.warp, lanes},
-          seat.barrier_time,
+  const BlockClock& block = blocks_[by.resident.seat];
+  const WarpClock& warp = block.warps[by.warp];
+  return {{by.resident.block, block.now, lanes, static_cast<std::uint8_t>(by.warp)},
+          block.barrier_time,
           warp.time,
           warp.lanes[sim::first_lane(lanes)]};
 }
 
 const View& Ordering::view_of(const sim::Actors& by, unsigned lane) const {
-  const Seat& seat = seats_[by.resident.seat];
-  if (seat.thread_views.empty()) return seat.view;
-  const View& own = seat.thread_views[by.thread(lane).rank];
-  return own.empty() ? seat.view : own;
+  const BlockClock& block = blocks_[by.resident.seat];
+  if (block.thread_views.empty()) return block.view;
+  const View& own = block.thread_views[by.thread(lane).rank];
+  return own.empty() ? block.view : own;
 }
 
 void Ordering::set_view(const sim::Actors& by, unsigned lane, View view) {
-  auto& views = seats_[by.resident.seat].thread_views;
+  auto& views = blocks_[by.resident.seat].thread_views;
   views.resize(block_threads_);
   views[by.thread(lane).rank] = std::move(view);
 }

@@ -19,8 +19,8 @@ namespace clinic::check {
 struct Stamp {
   std::uint32_t block = 0;
   std::uint32_t time = 0;
-  std::uint32_t warp = 0;
   sim::Mask lanes = 0;
+  std::uint8_t warp = 0;
 };
 
 struct LanePair {
@@ -39,13 +39,14 @@ class Ordering {
   void atomic(const sim::Access& access);
 
   [[nodiscard]] Stamp stamp(const sim::Actors& by) const {
-    return {by.resident.block, seats_[by.resident.seat].now, by.warp, by.lanes};
+    return {by.resident.block, blocks_[by.resident.seat].now, by.lanes,
+            static_cast<std::uint8_t>(by.warp)};
   }
 
   // Whether the two plainly need no closer look: a barrier lies between, or they are one thread.
   [[nodiscard]] bool plainly_ordered(const Stamp& earlier, const sim::Actors& later) const {
     if (earlier.block != later.resident.block) return false;
-    if (earlier.time < seats_[later.resident.seat].barrier_time) return true;
+    if (earlier.time < blocks_[later.resident.seat].barrier_time) return true;
     return earlier.warp == later.warp && std::has_single_bit(earlier.lanes | later.lanes);
   }
 
@@ -93,7 +94,7 @@ class Ordering {
     std::array<std::shared_ptr<const LaneTimes>, sim::kWarpSize> lanes;
     bool partial = false;  // some of `lanes` are set
   };
-  struct Seat {
+  struct BlockClock {
     std::uint32_t now = 0;
     std::uint32_t barrier_time = 0;
     std::vector<WarpClock> warps;
@@ -109,7 +110,7 @@ class Ordering {
   [[nodiscard]] Order published(const Stamp& earlier, const View& view, sim::Scope needed) const;
 
   std::uint32_t block_threads_;
-  std::vector<Seat> seats_;
+  std::vector<BlockClock> blocks_;                                      // by seat
   std::unordered_map<std::uint32_t, History> histories_;                // by block
   std::map<std::pair<sim::Address, std::uint32_t>, Channel> channels_;  // and block, if shared
   std::uint64_t publications_ = 0;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/program.hpp"
-
 namespace clinic::check {
 
 using sim::Action;
@@ -35,9 +33,9 @@ bool are_alike(const Record& a, const Record& b) {
 }
 
 // Decides whether a new access adds anything to those like it that a word already has.
-class Crowd {
+class AlikeAccesses {
  public:
-  explicit Crowd(const Record& newcomer) : newcomer_(newcomer) {}
+  explicit AlikeAccesses(const Record& newcomer) : newcomer_(newcomer) {}
 
   void meet(Record& old, bool ordered) {
     const Stamp& stamp = newcomer_.stamp;
@@ -70,7 +68,34 @@ class Crowd {
   std::uint32_t other_value_ = newcomer_.value;  // until another is met
 };
 
+// The plain access is the one to mend, and of two plain ones the write.
+int blame_of(const ThreadAccess& access) {
+  if (is_atomic(access.action)) return 0;
+  return access.action == Action::write ? 2 : 1;
+}
+
+// What the kernel's author may have trusted to order two plain accesses.
+Fault fault_of(const Conflict& conflict, const sim::Code& code) {
+  const auto& [fault, address, size, a, b] = conflict;
+  if (fault != Fault::race || is_atomic(a.action) || is_atomic(b.action)) return fault;
+  if ((code.has_fence && code.has_atomic) || code.has_compare_and_swap) {
+    return Fault::race_despite_lock;
+  }
+  return code.has_exchange ? Fault::race_despite_shuffle : Fault::race;
+}
+
 }  // namespace
+
+void RaceChecker::start(Traits traits) {
+  traits_ = traits;
+  ordering_ = Ordering(traits.block_threads);
+}
+
+void RaceChecker::launch_started(const sim::Program& program, const sim::Memory& /*memory*/,
+                                 const sim::Launch& launch) {
+  start({static_cast<std::uint32_t>(launch.shape.block.count()), program.code().has_fence,
+         program.code().has_compare_and_swap});
+}
 
 void RaceChecker::block_started(sim::Resident resident) {
   ordering_.block_started(resident);
@@ -81,18 +106,18 @@ void RaceChecker::block_started(sim::Resident resident) {
 
 void RaceChecker::block_ended(sim::Resident resident) {
   std::erase(running_blocks_, resident.block);
-  auto doubt = doubts_.lower_bound({resident.block, 0, 0});
-  for (; doubt != doubts_.end() && std::get<0>(doubt->first) == resident.block;
-       doubt = doubts_.erase(doubt)) {
-    Conflict& race = doubt->second.conflict;
-    Touch& reader = race.earlier.action == Action::read ? race.earlier : race.later;
+  auto pending = pending_.lower_bound({resident.block, 0, 0});
+  for (; pending != pending_.end() && std::get<0>(pending->first) == resident.block;
+       pending = pending_.erase(pending)) {
+    Conflict& race = pending->second.conflict;
+    ThreadAccess& reader = race.earlier.action == Action::read ? race.earlier : race.later;
     reader.thread.rank =
-        std::get<1>(doubt->first) * sim::kWarpSize + sim::first_lane(doubt->second.lanes);
-    report(race);
+        std::get<1>(pending->first) * sim::kWarpSize + sim::first_lane(pending->second.lanes);
+    record(race);
   }
 }
 
-void RaceChecker::barrier_passed(sim::Resident resident) {
+void RaceChecker::barrier_passed(sim::Resident resident, sim::Line /*line*/) {
   ordering_.barrier_passed(resident);
   for (Shadow* shadow : shared_shadows_[resident.seat]) shadow->clear();
 }
@@ -110,8 +135,8 @@ void RaceChecker::for_each_visit(const sim::Access& access, Act act) {
   const sim::Row& offsets = *access.offsets;
   const bool has_value = access.action == Action::write;
   const unsigned size = std::min<unsigned>(access.size, Shadow::kWord);
-  Visit visit{access, access.by, 0, {ordering_.stamp(access.by), access.by.line}};
-  visit.record.action = access.action;
+  Visit visit{access, access.by, 0, {ordering_.stamp(access.by), access.action}};
+  visit.record.line = access.by.line;
   if (is_atomic(access.action)) visit.record.scope = access.scope;
   for (unsigned part = 0; part < access.size / size; ++part) {
     const auto value_of = [&](unsigned lane) -> std::uint32_t {
@@ -155,100 +180,127 @@ void RaceChecker::excuse_reads(Shadow& shadow, const Visit& visit) {
       old.stamp.lanes &= ~stamp.lanes;
     }
   });
-  const auto doubt = doubts_.find(
+  const auto pending = pending_.find(
       {stamp.block, stamp.warp, visit.access.region->start + visit.word * Shadow::kWord});
-  if (doubt == doubts_.end() || (doubt->second.lanes &= ~stamp.lanes) != 0) return;
-  doubt->second.conflict.kind = Conflict::Kind::opening_read;
-  report(doubt->second.conflict);
-  doubts_.erase(doubt);
+  if (pending == pending_.end() || (pending->second.lanes &= ~stamp.lanes) != 0) return;
+  pending->second.conflict.fault = Fault::read_before_compare_and_swap;
+  record(pending->second.conflict);
+  pending_.erase(pending);
 }
 
 void RaceChecker::check(Shadow& shadow, const Visit& visit) {
-  const Record& record = visit.record;
-  Crowd crowd(record);
+  const Record& now = visit.record;
+  AlikeAccesses alikes(now);
   bool raced = false;
   shadow.for_each(visit.word, [&](Record& old) {
-    if ((old.bytes & record.bytes) == 0) return;
-    const bool rival = may_race(old, record);
-    const bool alike = are_alike(old, record);
+    if ((old.bytes & now.bytes) == 0) return;
+    const bool rival = may_race(old, now);
+    const bool alike = are_alike(old, now);
     bool ordered = ordering_.plainly_ordered(old.stamp, visit.by);
-    if (!ordered && (rival || (alike && traits_.has_fence && !is_atomic(record.action)))) {
+    if (!ordered && (rival || (alike && traits_.has_fence && !is_atomic(now.action)))) {
       const auto [unordered, unfenced] = ordering_.compare(old.stamp, visit.by);
       ordered = !unordered;
       if (rival && unordered) raced |= judge(old, visit, *unordered);
       if (rival && unfenced) {
-        report(conflict(Conflict::Kind::unfenced_reader, old, visit, *unfenced));
+        record(conflict(Fault::reader_without_fence, old, visit, *unfenced));
       }
     }
-    if (alike) crowd.meet(old, ordered);
+    if (alike) alikes.meet(old, ordered);
   });
-  if (record.action == Action::write && !std::has_single_bit(record.stamp.lanes)) [[unlikely]] {
-    const Mask lanes = record.stamp.lanes;
-    report(conflict(Conflict::Kind::same_value, record, visit,
+  if (now.action == Action::write && !std::has_single_bit(now.stamp.lanes)) [[unlikely]] {
+    const Mask lanes = now.stamp.lanes;
+    record(conflict(Fault::same_value_stores, now, visit,
                     {sim::first_lane(lanes), sim::first_lane(lanes & (lanes - 1))}));
   }
-  if (raced || crowd.merged) return;
+  if (raced || alikes.merged) return;
 
   // A later access is in at most one of two warps, and in no block that has ended.
   const bool excusable =
-      traits_.has_fence || (traits_.has_compare_and_swap && record.action == Action::read);
+      traits_.has_fence || (traits_.has_compare_and_swap && now.action == Action::read);
   const bool stood_for = excusable || running_blocks_.size() > 1
-                             ? crowd.others >= kMostAlike
-                             : crowd.other_block || std::popcount(crowd.other_warps) >= 2;
-  if (!stood_for) shadow.add(visit.word, record);
+                             ? alikes.others >= kMostAlike
+                             : alikes.other_block || std::popcount(alikes.other_warps) >= 2;
+  if (!stood_for) shadow.add(visit.word, now);
 }
 
 // True for a race.
 bool RaceChecker::judge(const Record& earlier, const Visit& visit, LanePair lanes) {
   const Record& later = visit.record;
-  Conflict found = conflict(Conflict::Kind::race, earlier, visit, lanes);
+  Conflict found = conflict(Fault::race, earlier, visit, lanes);
   if (earlier.action == Action::write && later.action == Action::write &&
       ((earlier.value ^ later.value) & bits_of(earlier.bytes & later.bytes)) == 0) {
-    found.kind = Conflict::Kind::same_value;
+    found.fault = Fault::same_value_stores;
   }
   const Record& reader = earlier.action == Action::read ? earlier : later;
   if (traits_.has_compare_and_swap && reader.action == Action::read &&
       (is_atomic(earlier.action) || is_atomic(later.action)) &&
       std::ranges::count(running_blocks_, reader.stamp.block) != 0) {
-    const DoubtKey key{reader.stamp.block, reader.stamp.warp,
-                       visit.access.region->start + visit.word * Shadow::kWord};
-    Doubt& doubt = doubts_.try_emplace(key, Doubt{0, found}).first->second;
-    for (const unsigned lane : sim::Lanes(reader.stamp.lanes & ~doubt.lanes)) {
-      Stamp stamp = earlier.stamp;
-      sim::Actors by = visit.by;
-      (&reader == &earlier ? stamp.lanes : by.lanes) = sim::lane_bit(lane);
-      if (ordering_.compare(stamp, by).unordered) doubt.lanes |= sim::lane_bit(lane);
-    }
+    const PendingKey key{reader.stamp.block, reader.stamp.warp,
+                         visit.access.region->start + visit.word * Shadow::kWord};
+    pending_.try_emplace(key, PendingRace{0, found}).first->second.lanes |=
+        racing_lanes(earlier, visit, &reader == &earlier);
     return false;
   }
-  report(found);
-  return found.kind == Conflict::Kind::race;
+  record(found);
+  if (found.fault != Fault::race) return false;
+  if (!on_race_) return true;
+  for (const bool of_earlier : {true, false}) {
+    ThreadAccess access = of_earlier ? found.earlier : found.later;
+    for (const unsigned lane : sim::Lanes(racing_lanes(earlier, visit, of_earlier))) {
+      access.thread.rank += lane - access.thread.rank % sim::kWarpSize;
+      on_race_(access, found.address);
+    }
+  }
+  return true;
 }
 
-Conflict RaceChecker::conflict(Conflict::Kind kind, const Record& earlier, const Visit& visit,
+// The lanes of one of the two accesses that are unordered with some lane of the other.
+Mask RaceChecker::racing_lanes(const Record& earlier, const Visit& visit, bool of_earlier) const {
+  Mask racing = 0;
+  for (const unsigned lane : sim::Lanes(of_earlier ? earlier.stamp.lanes : visit.by.lanes)) {
+    Stamp stamp = earlier.stamp;
+    sim::Actors by = visit.by;
+    (of_earlier ? stamp.lanes : by.lanes) = sim::lane_bit(lane);
+    if (ordering_.compare(stamp, by).unordered) racing |= sim::lane_bit(lane);
+  }
+  return racing;
+}
+
+Conflict RaceChecker::conflict(Fault fault, const Record& earlier, const Visit& visit,
                                LanePair lanes) {
   const Record& later = visit.record;
   const unsigned byte = std::countr_zero(static_cast<unsigned>(earlier.bytes & later.bytes));
   const sim::Thread first{earlier.stamp.block, earlier.stamp.warp * sim::kWarpSize + lanes.earlier};
-  return {kind,
+  return {fault,
           visit.access.region->start + visit.word * Shadow::kWord + byte,
           visit.access.size,
           {first, earlier.line, earlier.action, earlier.scope},
           {visit.by.thread(lanes.later), later.line, later.action, later.scope}};
 }
 
-void RaceChecker::report(const Conflict& conflict) {
-  if (conflict.kind == Conflict::Kind::race) ++races_;
-  const auto same_cause = std::ranges::find_if(conflicts_, [&](const Conflict& known) {
-    return known.kind == conflict.kind &&
-           (sim::slot_of(known.address) == sim::slot_of(conflict.address) ||
-            (known.earlier.line == conflict.earlier.line &&
-             known.later.line == conflict.later.line));
-  });
-  if (same_cause == conflicts_.end()) {
-    conflicts_.push_back(conflict);
-  } else {
-    ++same_cause->count;
+void RaceChecker::record(const Conflict& conflict) {
+  conflicts_.add(conflict, static_cast<int>(conflict.fault), sim::slot_of(conflict.address),
+                 conflict.earlier.line, conflict.later.line);
+  if (conflict.fault != Fault::race) return;
+  ++races_;
+  if (!on_race_) return;
+  on_race_(conflict.earlier, conflict.address);
+  on_race_(conflict.later, conflict.address);
+}
+
+void RaceChecker::report(const Names& names, Report& report) {
+  for (const auto& [conflict, count] : conflicts()) {
+    auto [fault, address, size, a, b] = conflict;
+    if (races_ != 0 && is_harmless(fault)) continue;
+    const bool about_order =
+        fault == Fault::same_value_stores || fault == Fault::reader_without_fence;
+    if (about_order || blame_of(b) > blame_of(a)) std::swap(a, b);
+    report.findings.push_back(
+        {.kind = Kind::race,
+         .fault = fault_of(conflict, names.program.code()),
+         .sites = {names.site(a.line, a.thread, a.action), names.site(b.line, b.thread, b.action)},
+         .element = names.element(address, size),
+         .count = count});
   }
 }
 

@@ -3,41 +3,38 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <tuple>
 #include <unordered_map>
 #include <vector>
 
+#include "check/checker.hpp"
 #include "check/ordering.hpp"
 #include "check/shadow.hpp"
 
 namespace clinic::check {
 
-struct Touch {
+struct ThreadAccess {
   sim::Thread thread;
   sim::Line line;
   sim::Action action = sim::Action::read;
   sim::Scope scope = sim::Scope::device;
 };
 
-// The first of its kind on one buffer or array, standing for the rest.
+// Hears of each thread's part in each race that is seen, with the address of a byte at stake.
+using RaceListener = std::function<void(const ThreadAccess& access, sim::Address address)>;
+
+// Two accesses that nothing orders, or that only lack the reader's fence.
 struct Conflict {
-  enum class Kind {
-    race,
-    // These are not wrong:
-    same_value,    // unordered stores of one value
-    opening_read,  // a plain read before a compare-and-swap
-    unfenced_reader,
-  };
-  Kind kind = Kind::race;
+  Fault fault = Fault::race;  // or a harmless one
   sim::Address address = 0;
   unsigned size = 4;
-  Touch earlier;
-  Touch later;
-  std::uint64_t count = 1;
+  ThreadAccess earlier;
+  ThreadAccess later;
 };
 
-class RaceChecker {
+class RaceChecker final : public Checker {
  public:
   // What the kernel's code holds, and so what may yet excuse an access.
   struct Traits {
@@ -46,16 +43,20 @@ class RaceChecker {
     bool has_compare_and_swap = false;
   };
 
-  explicit RaceChecker(Traits traits) : traits_(traits), ordering_(traits.block_threads) {}
+  explicit RaceChecker(RaceListener on_race = {}) : on_race_(std::move(on_race)) {}
 
-  void block_started(sim::Resident resident);
-  void block_ended(sim::Resident resident);
-  void barrier_passed(sim::Resident resident);
-  void warp_synced(const sim::Actors& by) { ordering_.warp_synced(by); }
-  void fenced(const sim::Actors& by, sim::Scope scope) { ordering_.fenced(by, scope); }
-  void accessed(const sim::Access& access);
+  void start(Traits traits);
+  void launch_started(const sim::Program& program, const sim::Memory& memory,
+                      const sim::Launch& launch) override;
+  void block_started(sim::Resident resident) override;
+  void block_ended(sim::Resident resident) override;
+  void barrier_passed(sim::Resident resident, sim::Line line) override;
+  void warp_synced(const sim::Actors& by) override { ordering_.warp_synced(by); }
+  void fenced(const sim::Actors& by, sim::Scope scope) override { ordering_.fenced(by, scope); }
+  void accessed(const sim::Access& access) override;
+  void report(const Names& names, Report& report) override;
 
-  [[nodiscard]] const std::vector<Conflict>& conflicts() const { return conflicts_; }
+  [[nodiscard]] const auto& conflicts() const { return conflicts_.entries(); }
 
  private:
   // Neighbouring lanes of one access that do the same to one word.
@@ -67,11 +68,11 @@ class RaceChecker {
   };
 
   // Plain reads that met an atomic, and are races unless their threads go on to compare-and-swap.
-  struct Doubt {
+  struct PendingRace {
     sim::Mask lanes = 0;
     Conflict conflict;
   };
-  using DoubtKey = std::tuple<std::uint32_t, std::uint32_t, sim::Address>;  // block, warp, word
+  using PendingKey = std::tuple<std::uint32_t, std::uint32_t, sim::Address>;  // block, warp, word
 
   Shadow& shadow_of(const sim::Access& access);
   template <class Act>
@@ -79,17 +80,20 @@ class RaceChecker {
   void excuse_reads(Shadow& shadow, const Visit& visit);
   void check(Shadow& shadow, const Visit& visit);
   bool judge(const Record& earlier, const Visit& visit, LanePair lanes);
-  void report(const Conflict& conflict);
-  [[nodiscard]] static Conflict conflict(Conflict::Kind kind, const Record& earlier,
-                                         const Visit& visit, LanePair lanes);
+  void record(const Conflict& conflict);
+  [[nodiscard]] sim::Mask racing_lanes(const Record& earlier, const Visit& visit,
+                                       bool of_earlier) const;
+  [[nodiscard]] static Conflict conflict(Fault fault, const Record& earlier, const Visit& visit,
+                                         LanePair lanes);
 
+  RaceListener on_race_;
   Traits traits_;
-  Ordering ordering_;
+  Ordering ordering_{1};
   std::unordered_map<const sim::Region*, Shadow> shadows_;
   std::vector<std::vector<Shadow*>> shared_shadows_;  // by seat
   std::vector<std::uint32_t> running_blocks_;
-  std::map<DoubtKey, Doubt> doubts_;
-  std::vector<Conflict> conflicts_;
+  std::map<PendingKey, PendingRace> pending_;
+  FirstEvents<Conflict> conflicts_;
   std::uint64_t races_ = 0;
 };
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "check/made_access.hpp"
 #include "support/random.hpp"
@@ -29,7 +30,9 @@ unsigned number_of(const sim::Actors& by, unsigned lane) {
 
 class Model {
  public:
-  bool raced = false;
+  // The byte, and then the thread, line and action of the earlier access and of the later one.
+  using Race = std::tuple<sim::Address, unsigned, unsigned, Action, unsigned, unsigned, Action>;
+  std::set<Race> races;
 
   Model() {
     for (unsigned thread = 0; thread < kThreads; ++thread) threads_[thread].clock[thread] = 1;
@@ -66,7 +69,7 @@ class Model {
     const unsigned thread = number_of(access.by, lane);
     const Knowledge& own = threads_[thread];
     for (unsigned byte = 0; byte < access.size; ++byte) {
-      const Past now{thread, own.clock[thread], access.action,
+      const Past now{thread, own.clock[thread], access.by.line.number, access.action,
                      static_cast<std::uint8_t>((*access.values[0])[lane] >> (8 * byte))};
       auto& history = past_[{access.region, (*access.offsets)[lane] + byte}];
       for (const Past& old : history) {
@@ -75,7 +78,9 @@ class Model {
             (!writes(old.action) && !writes(now.action)) ||
             (is_atomic(old.action) && is_atomic(now.action)) ||
             (old.action == Action::write && now.action == Action::write && old.value == now.value);
-        raced |= !ordered && !harmless;
+        if (ordered || harmless) continue;
+        races.emplace(access.region->start + (*access.offsets)[lane] + byte, old.thread, old.line,
+                      old.action, thread, now.line, now.action);
       }
       history.push_back(now);
     }
@@ -103,6 +108,7 @@ class Model {
   struct Past {
     unsigned thread;
     unsigned time;
+    unsigned line;
     Action action;
     std::uint8_t value;
   };
@@ -113,10 +119,11 @@ class Model {
 };
 
 // Feeds one random trace to both, and stops at the first race that either sees.
-class Duel {
+class Comparison {
  public:
-  Duel(std::uint64_t seed, bool with_fences)
-      : random_(seed), fences_(with_fences), checker_({kWarps * sim::kWarpSize, with_fences}) {}
+  Comparison(std::uint64_t seed, bool with_fences) : random_(seed), fences_(with_fences) {
+    checker_.start({kWarps * sim::kWarpSize, with_fences});
+  }
 
   void play() {
     const bool interleaved = fences_ && random_.one_in(2);
@@ -133,9 +140,24 @@ class Duel {
     }
   }
 
-  [[nodiscard]] bool model_raced() const { return model_.raced; }
+  [[nodiscard]] bool model_raced() const { return !model_.races.empty(); }
   [[nodiscard]] bool checker_raced() const {
-    return std::ranges::count(checker_.conflicts(), Conflict::Kind::race, &Conflict::kind) != 0;
+    return std::ranges::any_of(checker_.conflicts(),
+                               [](const auto& entry) { return entry.event.fault == Fault::race; });
+  }
+
+  // Whether each race that the checker names is between the very accesses of one of the model's.
+  [[nodiscard]] bool agrees_on_places() const {
+    const auto number = [](sim::Thread thread) {
+      return number_of({{thread.block}, thread.rank / sim::kWarpSize},
+                       thread.rank % sim::kWarpSize);
+    };
+    return std::ranges::all_of(checker_.conflicts(), [&](const auto& entry) {
+      const auto& [fault, address, size, a, b] = entry.event;
+      return fault != Fault::race ||
+             model_.races.contains({address, number(a.thread), +a.line.number, a.action,
+                                    number(b.thread), +b.line.number, b.action});
+    });
   }
 
  private:
@@ -161,7 +183,7 @@ class Duel {
   }
 
   void barrier(const sim::Actors& by) {
-    checker_.barrier_passed(by.resident);
+    checker_.barrier_passed(by.resident, {});
     std::vector<unsigned> threads;
     for (unsigned i = 0; i < kWarps * kLanes; ++i) {
       threads.push_back(by.resident.block * kWarps * kLanes + i);
@@ -218,12 +240,12 @@ void check_agreement(bool with_fences) {
   constexpr int kTraces = 20000;
   int racy = 0;
   for (int seed = 0; seed < kTraces; ++seed) {
-    Duel duel(seed, with_fences);
-    duel.play();
-    racy += duel.model_raced() ? 1 : 0;
-    if (duel.checker_raced() == duel.model_raced()) continue;
+    Comparison comparison(seed, with_fences);
+    comparison.play();
+    racy += comparison.model_raced() ? 1 : 0;
     CAPTURE(seed);
-    REQUIRE(duel.checker_raced() == duel.model_raced());
+    REQUIRE(comparison.checker_raced() == comparison.model_raced());
+    REQUIRE(comparison.agrees_on_places());
   }
   CHECK(racy > kTraces / 10);
   CHECK(racy < kTraces * 9 / 10);

@@ -10,12 +10,12 @@
 namespace clinic::check {
 
 struct Record {
-  Stamp stamp;
-  sim::Line line;
-  std::uint32_t value = 0;  // of a plain write, in its place in the word
+  [[no_unique_address]] Stamp stamp;  // The next three fill its padding, for a record of 32 bytes.
   sim::Action action = sim::Action::read;
   sim::Scope scope = sim::Scope::device;
   std::uint8_t bytes = 0;  // one bit for each byte of the word
+  sim::Line line;
+  std::uint32_t value = 0;  // of a plain write, in its place in the word
   std::uint32_t next = 0;
 };
 

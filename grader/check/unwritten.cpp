@@ -1,125 +1,134 @@
-#include "check/unwritten.hpp"
-
-#include <fmt/core.h>
+// Values that nothing wrote, where they reach a branch, an address or an output.
+#include "check/inspection.hpp"
 
 namespace clinic::check {
 namespace {
 
 using From = sim::Origin::Kind;
 
-bool is_same_cause(const sim::Origin& a, const sim::Origin& b) {
-  if (a.kind != b.kind) return false;
-  if (a.kind == From::legacy) return a.where == b.where;
-  return a.kind == From::memory ? sim::slot_of(a.where) == sim::slot_of(b.where) : a.line == b.line;
-}
+class UnwrittenChecker final : public Checker {
+ public:
+  UnwrittenChecker(sim::Memory& memory, const Options& options)
+      : memory_(memory), options_(options) {}
 
-bool lost_a_race(const sim::Origin& origin, std::span<const sim::Slot> raced) {
-  return origin.kind == From::memory && std::ranges::count(raced, sim::slot_of(origin.where)) != 0;
-}
-
-}  // namespace
-
-void UnwrittenChecker::add(const Use& use) {
-  causes_.add(use,
-              [&](const Use& known) { return is_same_cause(known.use.origin, use.use.origin); });
-}
-
-void UnwrittenChecker::used_unwritten(const sim::UnwrittenUse& use) { add({use}); }
-
-void UnwrittenChecker::check_output(const sim::Region& output,
-                                    const std::function<bool(std::uint64_t offset)>& matters) {
-  const std::uint8_t* bits = output.definedness.bits();
-  if (bits == nullptr) return;
-  const std::uint64_t element = std::max<std::uint64_t>(output.element_size, 1);
-  for (std::uint64_t offset = 0; offset < output.size; ++offset) {
-    if (bits[offset] == 0) continue;
-    const auto* stored = output.definedness.stored_at(offset);
-    if (stored == nullptr || !matters(offset)) continue;
-    add({{.line = stored->line, .origin = stored->origin}, output.start + offset});
-    offset += element - 1 - offset % element;
+  void used_unwritten(const sim::UnwrittenUse& use) override {
+    const bool in_address = use.as == sim::UnwrittenUse::As::address;
+    add({use.origin, use.line, in_address ? Use::As::address : Use::As::branch});
+    steers_address_ |= in_address;
   }
-}
 
-void UnwrittenChecker::bequeath(sim::Region& region) {
-  const std::size_t first = legacies_->size();
-  std::vector<sim::Origin> origins;
-  const std::uint8_t* bits = region.definedness.bits();
-  region.definedness.for_each_stored([&](std::uint64_t offset, sim::Definedness::Stored& stored) {
-    sim::Origin& origin = stored.origin;
-    const std::span word(bits + offset, std::min<std::uint64_t>(4, region.size - offset));
-    if (std::ranges::count(word, 0) == std::ssize(word)) origin = {};
-    if (origin.kind == From::none || origin.kind == From::legacy) return;
-    const std::size_t index =
-        std::ranges::find_if(origins, std::bind_front(is_same_cause, origin)) - origins.begin();
-    if (index == origins.size()) {
-      origins.push_back(origin);
-      legacies_->push_back(
-          {finding_for({{.line = stored.line, .origin = origin}, region.start + offset}),
-           origin.kind == From::memory ? origin.where : 0});
+  void launch_ended(const sim::Ending& ending) override { ending_ = ending.kind; }
+
+  void report(const Names& names, Report& report) override {
+    std::vector<sim::Region*> spoilt;
+    memory_.for_each([&](sim::Region& region) {
+      if (region.definedness.take_news()) spoilt.push_back(&region);
+    });
+    for (const sim::Region* region : spoilt) {
+      if (options_.is_output && ending_ == sim::Ending::Kind::finished) check_output(*region);
     }
-    origin = {.kind = From::legacy, .where = first + index};
-  });
-}
+    for (const auto& [event, count] : events_.entries()) {
+      if (lost_a_race(event.origin, report)) continue;
+      report.findings.emplace_back(finding_for(event, names)).count = count;
+    }
+    for (sim::Region* region : spoilt) {
+      if (options_.carried != nullptr) carry_over(*region, names, report);
+    }
+    const bool strayed = ending_ == sim::Ending::Kind::faulted;
+    if (steers_address_) report.foresee(strayed ? GpuFault::illegal_address : GpuFault::possible);
+  }
 
-Finding UnwrittenChecker::finding_for(const Use& use) const {
-  const sim::Origin& origin = use.use.origin;
-  std::string fate =
-      use.use.as == sim::UnwrittenUse::As::branch ? "decides a branch" : "is used in an address";
-  if (use.output) fate = "ends up in " + names_.locate(*use.output, 1).value_or(Located{}).element;
-  if (origin.kind == From::legacy) {
-    Finding finding = legacies_->at(origin.where).finding;
-    finding.explanation +=
-        fmt::format("\nIn a later launch the value {}{}.", fate, names_.on_line(use.use.line, {}));
+ private:
+  struct Event {
+    sim::Origin origin;
+    sim::Line line;
+    Use::As as = Use::As::output;
+    sim::Address output = 0;
+  };
+
+  static std::uint64_t variable_of(const sim::Origin& origin) {
+    if (origin.kind == From::memory) return sim::slot_of(origin.where);
+    return origin.kind == From::carried ? origin.where : 0;
+  }
+
+  // Such a read is a consequence of the race.
+  static bool lost_a_race(const sim::Origin& origin, const Report& report) {
+    return origin.kind == From::memory && report.has_race_on(origin.where);
+  }
+
+  void add(const Event& event) {
+    const sim::Origin& origin = event.origin;
+    events_.add(event, static_cast<int>(origin.kind), variable_of(origin), origin.line);
+  }
+
+  // What was never stored to at all is left to the comparison of outputs.
+  void check_output(const sim::Region& output) {
+    const std::uint8_t* bits = output.definedness.bits();
+    const std::uint64_t element = std::max<std::uint64_t>(output.element_size, 1);
+    for (std::uint64_t offset = 0; offset < output.size; ++offset) {
+      if (bits[offset] == 0) continue;
+      const auto* stored = output.definedness.stored_at(offset);
+      if (stored == nullptr || !options_.is_output(output, offset)) continue;
+      add({stored->origin, stored->line, Use::As::output, output.start + offset});
+      offset += element - 1 - offset % element;
+    }
+  }
+
+  // This launch's lines and threads mean nothing to the next, so its findings are made now.
+  void carry_over(sim::Region& region, const Names& names, const Report& report) {
+    std::vector<Finding>& carried = *options_.carried;
+    std::map<std::tuple<From, std::uint64_t, std::uint32_t>, std::size_t> places;
+    std::uint8_t* bits = region.definedness.bits();
+    region.definedness.for_each_stored([&](std::uint64_t offset, sim::Definedness::Stored& stored) {
+      sim::Origin& origin = stored.origin;
+      const std::span word(bits + offset, std::min<std::uint64_t>(4, region.size - offset));
+      if (lost_a_race(origin, report)) std::ranges::fill(word, 0);
+      if (std::ranges::count(word, 0) == std::ssize(word)) origin = {};
+      if (origin.kind == From::none || origin.kind == From::carried) return;
+      const auto [place, is_new] = places.try_emplace(
+          {origin.kind, variable_of(origin), std::uint32_t{origin.line.number}}, carried.size());
+      if (is_new) {
+        carried.push_back(
+            finding_for({origin, stored.line, Use::As::output, region.start + offset}, names));
+        carried.back().kernel = ptx::plain_name(names.program.kernel_function().name);
+      }
+      origin = {.kind = From::carried, .where = place->second};
+    });
+  }
+
+  [[nodiscard]] Finding finding_for(const Event& event, const Names& names) const {
+    const sim::Origin& origin = event.origin;
+    Finding finding{Kind::uninitialized, Fault::unassigned_variable, {""}};
+    if (origin.kind == From::carried) {
+      finding = options_.carried->at(origin.where);
+    } else {
+      finding.sites = {names.site(origin.line ? origin.line : event.line, origin.thread)};
+    }
+    if (origin.kind == From::memory) {
+      finding.fault = Fault::unwritten_memory;
+      finding.element = names.element(origin.where, 1);
+    } else if (origin.kind == From::absent_lane) {
+      finding.fault = Fault::absent_lane;
+      finding.details = {std::to_string(origin.where)};
+    } else if (origin.kind == From::local) {
+      finding.details = {names.local_element(origin.where)};
+    }
+    finding.uses.push_back(
+        {event.as, names.line(event.line), names.element(event.output, 1).name, event.output});
     return finding;
   }
 
-  const std::string reader = names_.thread_of_block(origin.thread);
-  Finding finding{Kind::uninitialized, "use of a variable that was never given a value",
-                  reader + " reads it, and nothing has assigned it on the way there."};
-  std::string hint;
-  if (origin.kind == From::memory) {
-    const Located where = names_.locate(origin.where, 1).value_or(Located{});
-    finding.title = fmt::format("use of unwritten {}, in {}", where.element, where.memory);
-    finding.explanation =
-        fmt::format("{} reads it, and {} has written it.", reader,
-                    sim::is_shared(origin.where) ? "no thread of that block" : "nothing");
-    hint = sim::is_shared(origin.where)
-               ? " Each block has shared memory of its own, which starts as garbage."
-               : " It starts as garbage, not as zero.";
-  } else if (origin.kind == From::absent_lane) {
-    finding.title = "shuffle from a lane that is not there";
-    finding.explanation = fmt::format(
-        "{} asks for the value of lane {}, which has exited, is outside the mask or lies past the "
-        "end of the block.",
-        reader, origin.where);
-  } else if (origin.kind == From::local) {
-    if (const auto element = names_.local_element(origin.where)) {
-      finding.title = fmt::format("use of {}, which was never given a value", *element);
-    }
-  }
+  sim::Memory& memory_;
+  const Options& options_;
+  FirstEvents<Event> events_;
+  sim::Ending::Kind ending_ = sim::Ending::Kind::finished;
+  bool steers_address_ = false;
+};
 
-  const sim::Line line = origin.line ? origin.line : use.use.line;
-  finding.explanation +=
-      fmt::format(" The value {}{}.{}", fate,
-                  use.use.line == line ? "" : names_.on_line(use.use.line, line), hint);
-  names_.place(finding, line, {&use.use.line, 1});
-  return finding;
-}
+}  // namespace
 
-void UnwrittenChecker::add_findings(std::vector<Finding>& findings,
-                                    std::span<const sim::Slot> raced) const {
-  for (const auto& [use, count] : causes_) {
-    if (!lost_a_race(use.use.origin, raced)) findings.emplace_back(finding_for(use)).count = count;
-  }
-}
-
-void UnwrittenChecker::add_spots(std::vector<Spot>& spots, std::span<const sim::Slot> raced) const {
-  for (const auto& [use, count] : causes_) {
-    const sim::Origin& origin = use.use.origin;
-    if (lost_a_race(origin, raced)) continue;
-    spots.push_back({Kind::uninitialized, {origin.thread, origin.line}});
-    if (origin.kind == From::memory) spots.back().address = origin.where;
-  }
+std::unique_ptr<Checker> unwritten_checker(sim::Memory& memory, const Options& options) {
+  return std::make_unique<UnwrittenChecker>(memory, options);
 }
 
 }  // namespace clinic::check

@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/health.hpp"
 #include "report/style.hpp"
+#include "report/wording/wording.hpp"
 
 namespace clinic::cli {
 namespace {
@@ -15,12 +16,12 @@ using Level = Health::Level;
 compile::Build build_trial(compile::Compiler& compiler, compile::Form form, int arch) {
   compile::Build build =
       compiler.build({"trial.cu", "__global__ void trial() {}\n"}, {"trial", ""}, form, arch);
-  if (!build.errors.empty()) build.problem = check::message_of(build.errors.front());
+  if (!build.errors.empty()) build.problem = report::message_of(build.errors.front());
   return build;
 }
 
 // Opens a GPU and runs a kernel on it, as a grade would.
-void try_gpus(compile::Compiler& compiler, device::Gpus& gpus, Machine& machine) {
+void try_gpus(compile::Compiler& compiler, engine::Gpus& gpus, Machine& machine) {
   if (!obstacle(machine.survey, machine.toolchain.cuda_version).empty()) {
     machine.gpu_problem = "The driver is at fault, as above.";
     return;
@@ -32,13 +33,13 @@ void try_gpus(compile::Compiler& compiler, device::Gpus& gpus, Machine& machine)
   machine.gpu_problem = build.problem;
   if (build.status != compile::Build::Status::built) return;
   const auto [kernel, problem] =
-      gpus.load(build.image, build.kernel_name, [&](int arch) { return build_for(arch).image; });
+      gpus.load(build.cubin, build.kernel_name, [&](int arch) { return build_for(arch).cubin; });
   machine.gpu_problem = problem;
   if (!kernel) return;
-  const device::Outcome outcome = kernel->run({}, {});
+  const engine::Outcome outcome = kernel->run({}, {});
   machine.gpu_problem = outcome.problem;
-  if (outcome.status != device::Outcome::Status::finished &&
-      outcome.status != device::Outcome::Status::unjudged) {
+  if (outcome.status != engine::Outcome::Status::finished &&
+      outcome.status != engine::Outcome::Status::unjudged) {
     machine.gpu_problem =
         "An empty kernel did not finish. Run nvidia-smi to see what else uses the GPU.";
   }
@@ -46,12 +47,11 @@ void try_gpus(compile::Compiler& compiler, device::Gpus& gpus, Machine& machine)
 }
 
 Machine examine() {
-  device::Gpus gpus;
+  engine::Gpus gpus;
   compile::Compiler compiler;
   Machine machine{
       .toolchain = compiler.toolchain(),
-      .build_problem =
-          build_trial(compiler, compile::Form::debug_ptx, compile::kSimulatedArch).problem,
+      .build_problem = build_trial(compiler, compile::Form::debug_ptx, sim::kTarget.arch).problem,
       .survey = gpus.survey()};
   if (!machine.survey.gpus.empty()) try_gpus(compiler, gpus, machine);
   return machine;

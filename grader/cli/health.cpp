@@ -44,7 +44,7 @@ Health driver_health(const Machine& machine) {
   const std::string obstacle =
       machine.survey.gpus.empty()
           ? ""
-          : device::obstacle(machine.survey, machine.toolchain.cuda_version);
+          : engine::obstacle(machine.survey, machine.toolchain.cuda_version);
   if (obstacle.empty()) return {"driver", Level::ok, found};
   return {"driver", Level::limited, obstacle};
 }
@@ -52,7 +52,7 @@ Health driver_health(const Machine& machine) {
 Health gpu_health(const Machine& machine) {
   if (machine.survey.gpus.empty()) return {"GPU", Level::limited, machine.survey.problem};
   std::vector<std::string> names;
-  for (const device::GpuInfo& gpu : machine.survey.gpus) {
+  for (const engine::GpuInfo& gpu : machine.survey.gpus) {
     names.push_back(fmt::format("{} (sm_{})", gpu.name, gpu.arch));
   }
   std::string text = support::listed(names);

@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "compile/compiler.hpp"
-#include "device/gpu/gpu.hpp"
+#include "engine/gpu/gpu.hpp"
 
 namespace clinic::cli {
 
 struct Machine {
   compile::Toolchain toolchain;
   std::string build_problem;  // of a trial kernel
-  device::GpuSurvey survey;
+  engine::GpuSurvey survey;
   std::string gpu_problem;                // why no GPU of the survey ran that kernel
   std::vector<std::string> gpu_troubles;  // as `Gpus::troubles` gives them
 };

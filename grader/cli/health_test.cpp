@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "device/gpu/mock_gpus.hpp"
+#include "engine/gpu/mock_gpus.hpp"
 #include "testing/shell.hpp"
 
 using namespace clinic::cli;
@@ -62,7 +62,7 @@ TEST_CASE("doctor opens a GPU, and says what grading will do without it") {
     CHECK(ran.status == 0);
     return ran.out;
   };
-  const clinic::device::gpu::MockGpus mock("ab");
+  const clinic::engine::gpu::MockGpus mock("ab");
   CHECK(has(doctor(""), "Ready. Labs are graded on the GPU and the simulator."));
   std::string text = doctor("MOCK_FULL=0");
   CHECK(has(text, "GPU 0 is out of memory, so another does its work."));

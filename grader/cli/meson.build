@@ -18,7 +18,7 @@ cli_sources = [
   'trace_options.cpp',
   'watch.cpp',
 ]
-cli_uses = [grade_dep, pictures_dep, publish_dep, runtime_dep, study_dep]
+cli_uses = [trace_dep, pictures_dep, publish_dep, runtime_dep, study_dep]
 if is_variable('course_dep')
   cli_sources += ['autograde.cpp', 'batch.cpp', 'batch_arguments.cpp', 'gradescope.cpp']
   cli_uses += course_dep

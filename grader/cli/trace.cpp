@@ -8,6 +8,7 @@
 #include "grade/symptoms.hpp"
 #include "lab/plan.hpp"
 #include "report/trace/page.hpp"
+#include "report/wording/wording.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -15,8 +16,8 @@
 namespace clinic::cli {
 namespace {
 
+using clinic::trace::Trace;
 using grade::Result;
-using grade::trace::Trace;
 
 class TraceCommand : public Command {
  public:
@@ -52,7 +53,7 @@ class TraceCommand : public Command {
 
     const lab::Workbook workbook = file_ ? lab::Workbook::nearest() : lab::Workbook::current();
     request.source = file_ ? lab::read_source(*file_) : read_kernel(workbook, *request.lab);
-    auto [result, trace] = grade::trace::trace(workbook, request, drawn_.focus());
+    auto [result, trace] = clinic::trace::trace_case(workbook, request, drawn_.focus());
     if (!trace) return explain_absence(result, request);
     drawn_.apply_to(*trace);
 
@@ -117,7 +118,7 @@ class TraceCommand : public Command {
   void summarise(const Trace& trace, std::span<const report::NextStep> others) const {
     std::string text =
         fmt::format("Case {}, {}: {}.\nOpen {} in a browser.\n", trace.case_id, trace.launch,
-                    trace.findings.empty() ? "passes" : trace.findings.front().title,
+                    trace.findings.empty() ? "passes" : report::title_of(trace.findings.front()),
                     path_word(page_.value_or(svg_.value_or(""))));
     for (const auto& [label, line] : others) text += fmt::format("To {}, run: {}\n", label, line);
     fmt::print("{}", support::printable(text));

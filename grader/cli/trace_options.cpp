@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <charconv>
 
-#include "grade/trace/recorder.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "trace/recorder.hpp"
 
 namespace clinic::cli {
 namespace {
 
-using grade::trace::Array;
+using clinic::trace::Array;
 using report::trace::Contents;
 using support::UserError;
 using Text = std::optional<std::string>;
@@ -56,7 +56,7 @@ std::set<std::int64_t> numbers_in(std::string_view option, const Text& list, std
   return numbers;
 }
 
-void require_array(const grade::trace::Trace& trace, const std::string& name) {
+void require_array(const clinic::trace::Trace& trace, const std::string& name) {
   std::set<std::string> names;
   for (const Array& array : trace.arrays) names.insert(array.name);
   if (names.contains(name)) return;
@@ -76,10 +76,10 @@ std::vector<Option> TraceOptions::options() {
           {"--show", &show_, "The parts of an SVG: any of steps, requests and output", "PARTS"}};
 }
 
-grade::trace::Focus TraceOptions::focus() const {
-  const auto threads = numbers_in("--threads", threads_, 0, grade::trace::kMostThreads);
-  grade::trace::Focus focus{.threads = {threads.begin(), threads.end()}};
-  constexpr std::uint32_t kMostSteps = grade::trace::Recorder::kMostSteps;
+clinic::trace::Focus TraceOptions::focus() const {
+  const auto threads = numbers_in("--threads", threads_, 0, clinic::trace::kMostThreads);
+  clinic::trace::Focus focus{.threads = {threads.begin(), threads.end()}};
+  constexpr std::uint32_t kMostSteps = clinic::trace::Recorder::kMostSteps;
   if (const auto steps = numbers_in("--steps", steps_, 1, kMostSteps); !steps.empty()) {
     if (*steps.rbegin() - *steps.begin() >= kMostSteps) {
       throw UserError(fmt::format("--steps must lie within a run of {} steps.", kMostSteps));
@@ -92,10 +92,10 @@ grade::trace::Focus TraceOptions::focus() const {
 Contents TraceOptions::contents() const {
   const std::vector<std::string> arrays = items_of(arrays_);
   Contents contents{
-      .steps = numbers_in("--steps", steps_, 1, grade::trace::Recorder::kMostSteps),
+      .steps = numbers_in("--steps", steps_, 1, clinic::trace::Recorder::kMostSteps),
       .filter = {.arrays = {arrays.begin(), arrays.end()},
                  .lines = numbers_in("--lines", lines_, 1, kMostLines),
-                 .arrows = numbers_in("--arrows", arrows_, 0, grade::trace::kMostThreads)}};
+                 .arrows = numbers_in("--arrows", arrows_, 0, clinic::trace::kMostThreads)}};
   constexpr std::array<std::string_view, 3> kParts{"steps", "requests", "output"};
   for (const std::string& name : items_of(show_)) {
     const auto* part = std::ranges::find(kParts, name);
@@ -107,7 +107,7 @@ Contents TraceOptions::contents() const {
   return contents;
 }
 
-void TraceOptions::apply_to(grade::trace::Trace& trace) const {
+void TraceOptions::apply_to(clinic::trace::Trace& trace) const {
   for (const std::string& name : items_of(arrays_)) require_array(trace, name);
   for (const std::string& item : items_of(rows_)) {
     const std::size_t equals = item.find('=');

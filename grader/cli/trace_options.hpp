@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "grade/trace/tracer.hpp"
 #include "report/trace/svg.hpp"
+#include "trace/tracer.hpp"
 
 namespace clinic::cli {
 
@@ -12,11 +12,11 @@ class TraceOptions {
  public:
   std::vector<Option> options();
 
-  [[nodiscard]] grade::trace::Focus focus() const;
+  [[nodiscard]] clinic::trace::Focus focus() const;
   [[nodiscard]] report::trace::Contents contents() const;
 
   // Holds the options against what was traced, and gives its arrays their rows.
-  void apply_to(grade::trace::Trace& trace) const;
+  void apply_to(clinic::trace::Trace& trace) const;
 
  private:
   std::optional<std::string> threads_;

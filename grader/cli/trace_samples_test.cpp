@@ -6,10 +6,11 @@
 
 #include "audit/labs_under_test.hpp"
 #include "audit/samples.hpp"
-#include "grade/trace/tracer.hpp"
 #include "report/trace/page.hpp"
+#include "report/wording/wording.hpp"
 #include "testing/environment.hpp"
 #include "testing/shell.hpp"
+#include "trace/tracer.hpp"
 
 namespace clinic::report::trace {
 namespace {
@@ -38,15 +39,14 @@ void check_marks(const Trace& trace) {
 
 void check_first_finding(const Trace& trace) {
   const check::Finding& finding = trace.findings.at(0);
-  const check::Spot spot = trace.spot.value_or(check::Spot{.kind = Kind::compile_error});
-  CHECK(spot.kind == finding.kind);
-  if (spot.kind == Kind::divergent_barrier || spot.kind == Kind::timeout) {
+  if (finding.kind == Kind::divergent_barrier || finding.kind == Kind::timeout) {
     CHECK(std::ranges::any_of(trace.steps, [](const Step& step) { return step.halt.has_value(); }));
-  } else if (spot.address && finding.line) {
+  } else if (finding.element && finding.line()) {
     CHECK(std::ranges::any_of(touches_of(trace), [&](const Touch& touch) {
       const Array& array = trace.arrays[touch.array];
-      return touch.is_blamed && touch.line == finding.line &&
-             (array.slot == 0 || has(finding.title, element_text(array, touch.index)));
+      return touch.is_blamed && touch.line == finding.line() &&
+             (array.space == check::Space::none ||
+              has(title_of(finding), element_text(array, touch.index)));
     }));
   }
 }
@@ -73,7 +73,7 @@ TEST_CASE("every sample's trace agrees with its verdict") {
          audit::read_samples(workbook.starter(*lab).parent_path() / "samples")) {
       const grade::Request request{lab, sample.source, 7};
       INFO(request.source.name);
-      const auto [result, traced] = grade::trace::trace(workbook, request, {});
+      const auto [result, traced] = clinic::trace::trace_case(workbook, request, {});
       if (!traced) {
         CHECK(result.findings.at(0).kind == Kind::compile_error);
         continue;

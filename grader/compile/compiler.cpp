@@ -37,9 +37,7 @@ struct Attempt {
 };
 
 Build rejected(std::vector<check::Finding> errors) {
-  return {.status = Build::Status::rejected,
-          .file_name = std::string(kStudentFileInPtx),
-          .errors = std::move(errors)};
+  return {.status = Build::Status::rejected, .errors = std::move(errors)};
 }
 
 Build unfinished(std::string_view problem) { return {.problem = support::printable(problem)}; }
@@ -134,19 +132,12 @@ Build build_of(Attempt attempt, const Request& request) {
   std::optional<std::string> kernel = entry_name(outcome.ptx, request.signature);
   if (!kernel) return rejected({signature_finding(source, request.signature, {})});
   return {.status = Build::Status::built,
-          .image = std::move(request.form == Form::debug_ptx ? outcome.ptx : outcome.cubin),
-          .optimised_ptx = request.form == Form::debug_ptx ? "" : std::move(outcome.ptx),
-          .kernel_name = std::move(*kernel),
-          .file_name = std::string(kStudentFileInPtx),
+          .ptx = std::move(outcome.ptx),
+          .cubin = std::move(outcome.cubin),
+          .arch = request.arch,
+          .resources = resources_in(outcome.log, *kernel, request.arch),
+          .kernel_name = *kernel,
           .notes = warning_notes(attempt.warnings)};
-}
-
-std::optional<std::string> obstacle(const Toolchain& toolchain, int arch) {
-  if (!toolchain.problem.empty()) return toolchain.problem;
-  if (std::ranges::find(toolchain.archs, arch) != toolchain.archs.end()) return std::nullopt;
-  return fmt::format("{} cannot build for this GPU (sm_{}). Install {} CUDA Toolkit.",
-                     toolchain.version, arch,
-                     arch < std::ranges::min(toolchain.archs) ? "an older" : "a newer");
 }
 
 Build build_on(Server& server, const Request& request) {
@@ -187,6 +178,14 @@ Build build_on(Server& server, const Request& request) {
 }
 
 }  // namespace
+
+std::optional<std::string> obstacle(const Toolchain& toolchain, int arch) {
+  if (!toolchain.problem.empty()) return toolchain.problem;
+  if (std::ranges::find(toolchain.archs, arch) != toolchain.archs.end()) return std::nullopt;
+  return fmt::format("{} cannot build for this GPU (sm_{}). Install {} CUDA Toolkit.",
+                     toolchain.version, arch,
+                     arch < std::ranges::min(toolchain.archs) ? "an older" : "a newer");
+}
 
 // As many servers as there have been builds at once.
 class Compiler::Pool {
@@ -231,7 +230,7 @@ Compiler::~Compiler() = default;
 Build Compiler::build(const Source& source, const Signature& signature, Form form, int arch) {
   if (const auto refusal = refusal_of(source.bytes)) return rejected({*refusal});
   const SourceText text(source.bytes);
-  if (form == Form::debug_ptx) arch = std::min(arch, kSimulatedArch);
+  if (form == Form::debug_ptx) arch = sim::kTarget.arch;
   try {
     std::unique_ptr<Server> server = pool_->take();
     Build build = build_on(*server, {text, signature, form, arch, pool_->limits()});

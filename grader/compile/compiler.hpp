@@ -5,18 +5,18 @@
 #include <chrono>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "check/finding.hpp"
+#include "compile/resources.hpp"
+#include "sim/target.hpp"
 
 namespace clinic::compile {
 
 // Read one byte more than this, so that a larger file is refused rather than cut short.
 inline constexpr std::size_t kLargestSource = 1 << 20;
-
-// The architecture that the simulator models, and the newest that a kernel is ever told of.
-inline constexpr int kSimulatedArch = 80;
 
 struct Source {
   std::string name;   // what messages call the file; any text
@@ -29,9 +29,9 @@ struct Signature {
   std::string parameters;  // "const int* in, int* out, int n"
 };
 
-// Both forms see the same macros, with `__CUDA_ARCH__` for min(arch, kSimulatedArch).
+// Both forms see the same macros on every GPU, with the target's `__CUDA_ARCH__`.
 enum class Form {
-  debug_ptx,        // -G, for the simulator; `arch` is capped at kSimulatedArch
+  debug_ptx,        // -G, and always for the target
   optimised_cubin,  // for a GPU of `arch`
 };
 
@@ -42,10 +42,11 @@ struct Build {
     unfinished,  // the compiler or the machine is at fault; `problem` says how
   };
   Status status = Status::unfinished;
-  std::string image;          // PTX text or cubin
-  std::string optimised_ptx;  // what a cubin was assembled from, with lines
-  std::string kernel_name;    // as the image spells it
-  std::string file_name;      // as the PTX's `.file` spells the student's file
+  std::string ptx;
+  std::string cubin;        // of an optimised build, assembled from that PTX
+  int arch = 0;             // that it was built for
+  Resources resources;      // of an optimised build
+  std::string kernel_name;  // as the PTX spells it
   std::vector<check::Finding> errors;
   std::vector<std::string> notes;  // warnings worth reading, each as "line 7: ..."
   std::string problem;
@@ -61,6 +62,9 @@ struct Toolchain {
   bool confined = false;      // false where the kernel lacks Landlock
   std::string problem;        // why it cannot be used, and what to do
 };
+
+// Why it cannot build for that architecture, and what to do.
+std::optional<std::string> obstacle(const Toolchain& toolchain, int arch);
 
 // For each run of a compiler. A source that passes any but `wall_time` is rejected; that one
 // depends on the machine's load, so it leaves the build unfinished.
@@ -78,7 +82,7 @@ class Compiler {
   ~Compiler();
 
   Build build(const Source& source, const Signature& signature, Form form,
-              int arch = kSimulatedArch);
+              int arch = sim::kTarget.arch);
   const Toolchain& toolchain();
 
  private:

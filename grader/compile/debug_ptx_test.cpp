@@ -42,7 +42,7 @@ TEST_CASE("the PTX of a kernel with CUB, groups and assembly is read, with its n
       {"scan.cu", source}, {"scan", "const double* in, int* out"}, compile::Form::debug_ptx);
   REQUIRE(build.status == compile::Build::Status::built);
 
-  const ptx::Module module = ptx::parse(build.image);
+  const ptx::Module module = ptx::parse(build.ptx);
   const auto kernel = std::ranges::find(module.functions, build.kernel_name, &ptx::Function::name);
   REQUIRE(kernel != module.functions.end());
   CHECK(std::ranges::any_of(kernel->instructions, [&](const ptx::Instruction& instruction) {

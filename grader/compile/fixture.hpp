@@ -4,6 +4,7 @@
 #include <string>
 
 #include "compile/compiler.hpp"
+#include "report/wording/wording.hpp"
 
 namespace clinic::compile::fixture {
 
@@ -28,7 +29,7 @@ inline std::string told(const Build& build) {
   std::string text;
   for (const check::Finding& error : build.errors) {
     if (!text.empty()) text += "\n";
-    text += (error.line ? std::to_string(*error.line) + ": " : "") + check::message_of(error);
+    text += (error.line() ? std::to_string(*error.line()) + ": " : "") + report::message_of(error);
   }
   return text;
 }

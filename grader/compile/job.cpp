@@ -6,7 +6,7 @@
 
 namespace clinic::compile {
 
-int virtual_arch(const Job& job) { return std::min(job.arch, kSimulatedArch); }
+int virtual_arch(const Job& job) { return std::min(job.arch, sim::kTarget.arch); }
 
 std::string packed(const Job& job) {
   support::MessageWriter out;

@@ -25,7 +25,7 @@ struct File {
 struct Job {
   Tool tool = Tool::nvrtc;
   Form form = Form::debug_ptx;
-  int arch = kSimulatedArch;
+  int arch = sim::kTarget.arch;
   bool minimal = false;  // NVRTC may leave out textures and the device-side runtime API
   Limits limits;
   std::string main;
@@ -49,7 +49,8 @@ struct Outcome {
   std::string cubin;
 };
 
-// The architecture that the source is told of. A cubin is that same PTX, assembled for the GPU.
+// The architecture of the PTX: the target's, unless the GPU is older. A cubin is that same PTX,
+// assembled for the GPU.
 int virtual_arch(const Job& job);
 
 std::string packed(const Job& job);

@@ -65,6 +65,7 @@ module = {
     'nvcc.cpp',
     'nvrtc.cpp',
     'prelude.cpp',
+    'resources.cpp',
     'server.cpp',
     'signature.cpp',
     'source.cpp',

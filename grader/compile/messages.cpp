@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <functional>
 
 #include "support/text.hpp"
 
@@ -22,9 +23,11 @@ constexpr std::size_t kMostWarnings = 5;
 // of `volatile` that C++20 frowns on (3012, 3013).
 constexpr std::array kIdleWarnings{47, 177, 550, 870, 3012, 3013};
 
-Finding compile_error(std::string title, std::string explanation = {}) {
-  return {check::Kind::compile_error, std::move(title), std::move(explanation)};
-}
+struct Message {
+  std::string title;
+  std::string explanation;
+  std::optional<int> line;
+};
 
 std::optional<int> first_line_with(const SourceText& source, std::string_view word) {
   const auto found = std::ranges::find(source.words(), word);
@@ -47,35 +50,38 @@ std::optional<int> line_behind(std::string_view ptx, int ptx_line) {
   return std::nullopt;
 }
 
-Finding assembler_finding(const Diagnostic& error, const SourceText& source, std::string_view ptx) {
+Message assembler_message(const Diagnostic& error, const SourceText& source, std::string_view ptx) {
   const std::string_view message = error.message;
   if (contains(message, "too much shared data")) {
     const auto bytes = [](std::string_view hex) {
       return support::with_commas(std::strtoull(std::string(hex).c_str(), nullptr, 16));
     };
-    Finding finding = compile_error(
+    return {
         "too much shared memory",
-        fmt::format("The __shared__ arrays take {} bytes, and a block may declare {}.\nEach block "
-                    "has its own copy, so size them for one block, not for all of the data.",
-                    bytes(between(message, "data (", " ")), bytes(between(message, ", ", " max"))));
-    finding.line = first_line_with(source, "__shared__");
-    return finding;
+        fmt::format("The __shared__ arrays take {} bytes, and a block may declare {}.\nEach "
+                    "block has its own copy, so size them for one block, not for all of the "
+                    "data.",
+                    bytes(between(message, "data (", " ")), bytes(between(message, ", ", " max"))),
+        first_line_with(source, "__shared__")};
+  }
+  if (contains(message, "too much global constant data")) {
+    return {"too much constant memory",
+            "A file's __constant__ variables may take 64 KB in all. Keep larger data in global "
+            "memory.",
+            first_line_with(source, "__constant__")};
   }
   if (contains(message, "Unresolved extern function")) {
     const std::string function = demangled(between(message, "'", "'"));
-    Finding finding = compile_error(function + " is called but never defined",
-                                    "Give it a body in this file: no other file is linked in.");
     const std::string name = function.substr(0, function.find('('));
-    finding.line = first_line_with(source, name.substr(name.rfind(':') + 1));
-    return finding;
+    return {function + " is called but never defined",
+            "Give it a body in this file: no other file is linked in.",
+            first_line_with(source, name.substr(name.rfind(':') + 1))};
   }
-  if (error.place.line == 0) {
-    return compile_error("the kernel cannot be assembled for the GPU", error.message + ".");
-  }
-  Finding finding = compile_error("the assembler refuses an instruction", error.message + ".");
-  finding.line = line_behind(ptx, error.place.line);
-  if (!finding.line) finding.line = first_line_with(source, "asm");
-  return finding;
+  if (error.place.line == 0)
+    return {"the kernel cannot be assembled for the GPU", error.message + "."};
+  const std::optional<int> line = line_behind(ptx, error.place.line);
+  return {"the assembler refuses an instruction", error.message + ".",
+          line ? line : first_line_with(source, "asm")};
 }
 
 // The innermost place in the student's file, or else the `#include` that brought the error in.
@@ -99,19 +105,19 @@ bool has_foreign_character(const SourceText& source, int line) {
          std::ranges::any_of(lines[line - 1], [](unsigned char c) { return c >= 0x80; });
 }
 
-Finding worded(const Diagnostic& error) {
+Message worded(const Diagnostic& error) {
   if (const std::string_view name = missing_include(error); !name.empty()) {
-    return compile_error(fmt::format("{} cannot be included", name),
-                         "A submission is one file. It may include CUDA's headers and the standard "
-                         "ones;\ncopy anything else that it needs into it.");
+    return {fmt::format("{} cannot be included", name),
+            "A submission is one file. It may include CUDA's headers and the standard "
+            "ones;\ncopy anything else that it needs into it."};
   }
   if (error.place.file == kEndFile || (error.place.file.empty() && contains(error.message, "}"))) {
-    return compile_error("the file ends in the middle of something",
-                         "A closing brace or a semicolon is missing.");
+    return {"the file ends in the middle of something",
+            "A closing brace or a semicolon is missing."};
   }
-  Finding finding = compile_error(error.message);
+  Message message{error.message};
   const auto add = [&](std::string_view line) {
-    finding.explanation.append(finding.explanation.empty() ? "" : "\n").append(line);
+    message.explanation.append(message.explanation.empty() ? "" : "\n").append(line);
   };
   for (const std::string& detail : error.details) {
     if (detail.starts_with("argument types are")) add("The " + detail + ".");
@@ -124,22 +130,27 @@ Finding worded(const Diagnostic& error) {
   if (contains(error.message, "calling a __host__ function")) {
     add("A kernel can call only __device__ functions. If this one is yours, mark it so.");
   }
-  return finding;
+  return message;
 }
 
-Finding finding_of(const Diagnostic& error, const SourceText& source, std::string_view ptx) {
-  Finding finding = error.from_assembler ? assembler_finding(error, source, ptx) : worded(error);
-  if (!error.from_assembler) finding.line = student_line(error, source);
-  if (finding.line && finding.explanation.empty() && has_foreign_character(source, *finding.line)) {
-    finding.explanation =
+Message message_of(const Diagnostic& error, const SourceText& source) {
+  Message message = worded(error);
+  message.line = student_line(error, source);
+  if (message.line && message.explanation.empty() && has_foreign_character(source, *message.line)) {
+    message.explanation =
         "This line has a character outside ASCII, such as a curly quote, a long dash or a no-break "
         "space.\nThey come with text pasted from slides or the web. Type the line again.";
   }
+  return message;
+}
+
+Finding finding_of(const Message& message, const SourceText& source, std::string_view file) {
+  Finding finding = check::quoted(check::Kind::compile_error, support::printable(message.title),
+                                  support::printable(message.explanation));
   // `#line` can claim any number.
-  if (finding.line < 1 || finding.line > source.line_count()) finding.line.reset();
-  if (finding.line) finding.file = kStudentFileInPtx;
-  finding.title = support::printable(finding.title);
-  finding.explanation = support::printable(finding.explanation);
+  if (message.line >= 1 && message.line <= source.line_count()) {
+    finding.sites = {{{std::string(file), *message.line}}};
+  }
   return finding;
 }
 
@@ -155,19 +166,22 @@ std::string_view missing_include(const Diagnostic& error) {
   return {};
 }
 
+Finding assembler_finding(const Diagnostic& error, const SourceText& source, std::string_view file,
+                          std::string_view ptx) {
+  return finding_of(assembler_message(error, source, ptx), source, file);
+}
+
 std::vector<Finding> error_findings(std::span<const Diagnostic> errors, const SourceText& source,
                                     std::string_view ptx) {
   std::vector<Finding> findings;
   for (const Diagnostic& error : errors) {
-    Finding finding = finding_of(error, source, ptx);
-    // A second error on a line is nearly always an echo of the first.
-    if (std::ranges::any_of(findings, [&](const Finding& earlier) {
-          return finding.line ? earlier.line == finding.line : earlier.title == finding.title;
-        })) {
-      continue;
-    }
+    // A second error on a line is nearly always an echo of the first, and is not counted.
+    Finding finding = error.from_assembler
+                          ? assembler_finding(error, source, kStudentFileInPtx, ptx)
+                          : finding_of(message_of(error, source), source, kStudentFileInPtx);
+    if (std::ranges::any_of(findings, std::bind_front(check::is_same_cause, finding))) continue;
     if (findings.size() == kMostErrors) {
-      std::string& last = findings.back().explanation;
+      std::string& last = findings.back().details.back();
       last.append(last.empty() ? "" : "\n").append("More errors follow. Mend these first.");
       break;
     }
@@ -199,7 +213,7 @@ Finding exhaustion_finding(Outcome::Ending ending, const Limits& limits) {
   } else if (ending == Outcome::Ending::too_much_output) {
     cause = fmt::format("It wrote more than {} MB.", limits.output >> 20);
   }
-  return compile_error("the file exhausts the compiler",
+  return check::quoted(check::Kind::compile_error, "the file exhausts the compiler",
                        cause +
                            "\nLook for a macro or template that expands without end, very "
                            "deep nesting, a huge #pragma unroll or a huge initialised array.");

@@ -20,6 +20,10 @@ inline constexpr std::string_view kEndFile = "clinic-end";
 std::vector<check::Finding> error_findings(std::span<const Diagnostic> errors,
                                            const SourceText& source, std::string_view ptx);
 
+// One error of the assembler's, at the line of `file` that most likely caused it.
+check::Finding assembler_finding(const Diagnostic& error, const SourceText& source,
+                                 std::string_view file, std::string_view ptx = {});
+
 // The first few warnings that may point at a bug, each as "line 7: ...".
 std::vector<std::string> warning_notes(std::span<const Diagnostic> warnings);
 

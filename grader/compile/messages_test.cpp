@@ -10,7 +10,7 @@ using clinic::support::contains;
 TEST_CASE("an error keeps its line") {
   const Build failed = build(kernel("*out = threadidx.x;"));
   CHECK(told(failed) == "3: identifier \"threadidx\" is undefined");
-  CHECK(failed.errors.at(0).file == failed.file_name);
+  CHECK(failed.errors.at(0).file() == "/kernel.cu");
   CHECK(failed.errors[0].kind == clinic::check::Kind::compile_error);
   CHECK_TOLD(build(kernel("", "#include \"helper_cuda.h\"")),
              "1: helper_cuda.h cannot be included");

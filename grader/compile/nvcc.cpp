@@ -94,10 +94,10 @@ Outcome compile_with_nvcc(const Toolkit& toolkit, const Job& job) {
     outcome.ptx = without_folder(support::read_file("clinic.ptx"), job.folder);
   }
   if (outcome.ending == Ending::built && job.form == Form::optimised_cubin) {
-    outcome.ending =
-        run(toolkit, job,
-            {"-cubin", "clinic.ptx", "-o", "clinic.cubin", fmt::format("-arch=sm_{}", job.arch)},
-            outcome.log);
+    outcome.ending = run(toolkit, job,
+                         {"-cubin", "-Xptxas=-v", "clinic.ptx", "-o", "clinic.cubin",
+                          fmt::format("-arch=sm_{}", job.arch)},
+                         outcome.log);
     if (outcome.ending == Ending::built) outcome.cubin = support::read_file("clinic.cubin");
   }
   outcome.log = without_folder(outcome.log, job.folder + "/");

@@ -90,7 +90,7 @@ std::vector<std::string> Nvrtc::options_for(const Job& job) const {
     options.push_back(fmt::format("-arch=compute_{}", virtual_arch(job)));
     return options;
   }
-  options.emplace_back("-lineinfo");
+  options.insert(options.end(), {"-lineinfo", "--ptxas-options=-v"});
   // Like nvcc's `-gencode arch=compute_80,code=sm_90`. Only the assembler learns of the real GPU,
   // so no macro or built-in declaration can give it away.
   options.push_back(fmt::format("-arch=sm_{}", virtual_arch(job)));

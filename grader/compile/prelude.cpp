@@ -155,8 +155,11 @@ bool is_supplied_type(std::string_view name) {
 
 std::string prelude(Tool tool, Form form, const SourceText& source,
                     const std::vector<std::string>& own_names) {
-  // Only -G defines this, and a kernel must not learn which device it is built for.
-  std::string text = "#undef __CUDACC_DEBUG__\n";
+  // A kernel must not learn which build it is in, or that the GPU is older than the target.
+  std::string text = fmt::format(
+      "#undef __CUDACC_DEBUG__\n#undef __CUDA_ARCH__\n#undef __CUDA_ARCH_LIST__\n"
+      "#define __CUDA_ARCH__ {0}0\n#define __CUDA_ARCH_LIST__ {0}0\n",
+      sim::kTarget.arch);
   if (!needs_libcudacxx(source)) text += "#define _CG_LIMIT_INCLUDED_DEPENDENCIES\n";
   // Under NVRTC, libcu++ declares `int64_t` and its kin again, as `long long`.
   const bool has_libcudacxx_types = tool == Tool::nvrtc && !includes_only_basics(source);

@@ -219,21 +219,19 @@ check::Finding signature_finding(const SourceText& source, const Signature& sign
                                !errors.empty(), !type.empty());
   const std::string wanted =
       fmt::format("__global__ void {}({})", signature.name, signature.parameters);
-  check::Finding finding{check::Kind::compile_error, fault.title, "wanted  " + wanted};
+  std::string explanation = "wanted  " + wanted;
+  std::vector<check::Site> sites;
   for (const Declaration& declaration : shown) {
-    finding.explanation += "\nfound   " + declaration.text;
-    if (finding.line) finding.other_lines.push_back(declaration.line);
-    if (!finding.line) finding.line = declaration.line;
+    explanation += "\nfound   " + declaration.text;
+    sites.push_back({{std::string(kStudentFileInPtx), declaration.line}});
   }
   if (!type.empty() && (!is_named || contains(shown[0].text, wanted))) {
-    finding.explanation += "\nfound   " + type + ", once macros are expanded";
+    explanation += "\nfound   " + type + ", once macros are expanded";
   } else if (shown.empty()) {
-    finding.explanation += "\nfound   no __global__ function";
+    explanation += "\nfound   no __global__ function";
   }
-  finding.explanation = support::printable(finding.explanation + "\n" + fault.advice);
-  finding.title = support::printable(finding.title);
-  if (finding.line) finding.file = kStudentFileInPtx;
-  return finding;
+  return check::quoted(check::Kind::compile_error, support::printable(fault.title),
+                       support::printable(explanation + "\n" + fault.advice), sites);
 }
 
 }  // namespace clinic::compile

@@ -103,7 +103,7 @@ std::vector<Include> includes_of(std::string_view text, std::string_view code) {
 
 std::optional<check::Finding> refusal_of(std::string_view bytes) {
   const auto refuse = [](const char* title, const char* explanation) {
-    return check::Finding{check::Kind::compile_error, title, explanation};
+    return check::quoted(check::Kind::compile_error, title, explanation);
   };
   if (bytes.size() > kLargestSource) {
     return refuse("the file is larger than 1 MB",

@@ -27,7 +27,7 @@ std::string with_endings(const std::string& text, const std::string& ending) {
 
 TEST_CASE("a BOM, other line endings or a Latin-1 comment change nothing") {
   const std::string clean = kernel("*out = TWICE(*in);", "#define TWICE(x) \\\n  (2 * (x))");
-  const std::string image = build(clean).image;
+  const std::string image = build(clean).ptx;
   REQUIRE(!image.empty());
   for (const std::string& saved : {"\xEF\xBB\xBF" + clean, with_endings(clean, "\r\n"),
                                    with_endings(clean, "\r"), with_endings(clean, "\r\r\n"),
@@ -35,7 +35,7 @@ TEST_CASE("a BOM, other line endings or a Latin-1 comment change nothing") {
                                            "cole",
                                    clean + "// C:\\labs\\", clean.substr(0, clean.size() - 1)}) {
     const Build other = build(saved);
-    CHECK(other.image == image);
+    CHECK(other.ptx == image);
     CHECK(other.notes.empty());
   }
 }

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/columns.hpp"
+#include "report/wording/wording.hpp"
 #include "support/text.hpp"
 
 namespace clinic::course {
@@ -20,9 +21,9 @@ Json result_json(const Record& record) {
   Json findings = Json::array();
   for (const check::Finding& finding : result.findings) {
     findings.push_back({{"kind", name_of(finding.kind)},
-                        {"line", finding.line ? Json(*finding.line) : Json()},
+                        {"line", finding.line() ? Json(*finding.line()) : Json()},
                         {"case", finding.case_id},
-                        {"title", finding.title}});
+                        {"title", report::title_of(finding)}});
   }
   return {{"verdict", name_of(result.verdict)},
           {"score", result.score ? Json(*result.score) : Json()},

@@ -30,9 +30,6 @@ std::vector<std::string> remarks_on_files(const Row& row) {
 std::string result_text(const LabMark& mark) {
   grade::Result result = mark.record->result;
   result.file = mark.work->file;
-  for (check::Finding& finding : result.findings) {
-    if (finding.file == kNeutralName) finding.file = result.file;
-  }
   std::vector<report::NextStep> steps;
   if (result.verdict != grade::Verdict::pass) {
     steps = {{"again", fmt::format("build/clinic grade {} --seed {}", lab::number_of(result.lab),

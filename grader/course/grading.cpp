@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "course/progress.hpp"
+#include "report/wording/wording.hpp"
 #include "support/dates.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
@@ -28,9 +29,10 @@ void prove(const GradeOne& grade, const Proof& proof, std::uint64_t seed, unsign
       result.verdict == (proof.must_pass ? grade::Verdict::pass : grade::Verdict::fail)) {
     return;
   }
-  const std::string outcome = !result.problem.empty()   ? "is not graded: " + result.problem
-                              : result.findings.empty() ? "passes"
-                                                        : "gives: " + result.findings[0].title;
+  const std::string outcome = !result.problem.empty() ? "is not graded: " + result.problem
+                              : result.findings.empty()
+                                  ? "passes"
+                                  : "gives: " + report::title_of(result.findings[0]);
   throw support::UserError(fmt::format(
       "no student was graded, because {} should {} and it {}\nRestore that file if it was edited; "
       "otherwise the doctor command checks this machine.",

@@ -6,6 +6,8 @@
 
 #include <cmath>
 
+#include "report/wording/wording.hpp"
+
 namespace clinic::course {
 namespace {
 
@@ -57,7 +59,7 @@ void flag_result(const LabMark& mark, std::vector<Flag>& flags) {
     flag(Kind::doubtful, "partly graded: " + result.problem);
   }
   const auto on_gpu = std::ranges::find_if(result.findings, &check::Finding::gpu_only);
-  if (on_gpu != result.findings.end()) flag(Kind::gpu_only, on_gpu->title);
+  if (on_gpu != result.findings.end()) flag(Kind::gpu_only, report::title_of(*on_gpu));
 }
 
 void override_mark(LabMark& mark, const StudentPolicy& own, std::vector<Flag>& flags) {

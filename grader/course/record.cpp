@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/wording/wording.hpp"
 #include "support/files.hpp"
 #include "support/sha256.hpp"
 
@@ -17,23 +18,43 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 };
 
 namespace clinic::check {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, title, explanation, line, other_lines, file,
-                                   count, case_id, gpu_only)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, work, busiest_work, accesses, busiest_accesses, atomics,
-                                   barriers, global_requests, sectors, shared_requests,
-                                   bank_conflicts, block_read_bytes, busiest_line, sectors_line,
-                                   conflicts_line, read_lines)
+
+// A finding is stored in words, which are all that a class's reports need of it.
+void to_json(nlohmann::json& stored, const Finding& finding) {
+  const auto [title, explanation] = report::wording_of(finding);
+  std::vector<int> lines = finding.other_lines();
+  lines.insert(lines.begin(), finding.line().value_or(0));
+  stored = {finding.kind,  title,           explanation,     lines,
+            finding.count, finding.case_id, finding.gpu_only};
+}
+
+void from_json(const nlohmann::json& stored, Finding& finding) {
+  finding = quoted(stored.at(0), stored.at(1), stored.at(2));
+  for (const int line : stored.at(3)) finding.sites.push_back({{"", line}});
+  finding.count = stored.at(4);
+  finding.case_id = stored.at(5);
+  finding.gpu_only = stored.at(6);
+}
+
+void to_json(nlohmann::json& stored, const Metrics& metrics) {
+  for (const Metric& metric : kMetrics) stored[metric.name] = metrics.*metric.value;
+}
+
+void from_json(const nlohmann::json& stored, Metrics& metrics) {
+  for (const Metric& metric : kMetrics) metrics.*metric.value = stored.at(metric.name);
+}
+
 }  // namespace clinic::check
 
 namespace clinic::grade {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckResult, check, status, points, cases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WrongElement, name, got, expected)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Evidence, label, case_id, launch, summary, patterns, elements)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison<check::Counts>, launch, submission, reference)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison<check::Metrics>, launch, submission, reference)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison<double>, launch, submission, reference)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, lab, file, verdict, score, seed, only_case, gpu,
-                                   compiler, checks, cases_run, cases_failed, findings, evidence,
-                                   notes, problem, printed, counts, microseconds)
+                                   compiler, checks, cases_run, cases_failed, findings, harmless,
+                                   evidence, notes, problem, printed, counts, microseconds)
 }  // namespace clinic::grade
 
 namespace clinic::course {

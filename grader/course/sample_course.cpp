@@ -46,9 +46,8 @@ grade::Result sample_grade(const grade::Request& request) {
   result.cases_run = 5;
   if (passed < 5) {
     result.findings = {{.kind = passed == 0 ? check::Kind::race : check::Kind::budget,
-                        .title = "a fault",
-                        .line = 2,
-                        .file = request.source.name}};
+                        .details = {"a fault"},
+                        .sites = {{{request.source.name, 2}}}}};
   }
   return result;
 }

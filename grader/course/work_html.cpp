@@ -6,6 +6,7 @@
 
 #include "compile/source.hpp"
 #include "report/html.hpp"
+#include "report/wording/wording.hpp"
 
 namespace clinic::embedded {
 extern const std::string_view work_css;
@@ -67,12 +68,13 @@ std::string result_html(const grade::Result& result, std::string_view source) {
   const int lines = compile::refusal_of(source) ? 0 : compile::SourceText(source).line_count();
   // `#line` can blame one that the file does not have.
   for (const check::Finding& finding : result.findings) {
-    const int line = finding.line.value_or(0);
+    const int line = finding.line().value_or(0);
     if (line < 1 || line > lines) html += report::finding_html(finding);
   }
   if (lines > 0) html += report::annotated_source(source, result.findings);
   for (const grade::Evidence& evidence : result.evidence) html += evidence_html(evidence);
-  for (const std::string& note : result.notes) html += paragraph(note);
+  for (const std::string& note : report::notes_with(result.notes, result.harmless))
+    html += paragraph(note);
   return html + paragraph(fmt::format("Graded on {}the simulator, with seed {}.",
                                       result.gpu ? *result.gpu + " and " : "", result.seed));
 }

@@ -1,9 +1,6 @@
 #include "grade/diagnosis.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <set>
 
 #include "grade/symptoms.hpp"
 
@@ -13,16 +10,13 @@ namespace {
 using check::Finding;
 using check::Kind;
 
-// Notes that open alike say the same of another element.
-constexpr std::size_t kNoteOpening = 16;
-
 // The run whose output is worth showing: the GPU's, if it went wrong there.
 const Trial* wrong_run(const CaseRecord& record) {
   if (record.on_gpu && record.on_gpu->mismatch) return &*record.on_gpu;
   return record.simulated && record.simulated->mismatch ? &*record.simulated : nullptr;
 }
 
-Evidence evidence_of(const CaseRecord& record, const device::Launch& launch, bool has_solution) {
+Evidence evidence_of(const CaseRecord& record, const engine::Launch& launch, bool has_solution) {
   Evidence evidence{.launch = describe_launch(launch)};
   const bool gpu_right = record.on_gpu && record.on_gpu->finished() && !record.on_gpu->mismatch;
   const Trial* wrong = wrong_run(record);
@@ -41,12 +35,12 @@ Evidence evidence_of(const CaseRecord& record, const device::Launch& launch, boo
   const auto* findings = record.simulated ? &record.simulated->outcome.findings : nullptr;
   const bool hazard =
       findings != nullptr && !findings->empty() && findings->front().kind < Kind::timeout;
-  const bool has_output = std::ranges::any_of(launch.buffers, [](const device::Buffer& buffer) {
-    return buffer.role != device::Buffer::Role::input && buffer.count() != 0;
+  const bool has_output = std::ranges::any_of(launch.buffers, [](const engine::Buffer& buffer) {
+    return buffer.role != engine::Buffer::Role::input && buffer.count() != 0;
   });
   if (!has_output) {
     evidence.patterns.emplace_back("It has no output to write.");
-  } else if (record.on_gpu && record.on_gpu->outcome.status == device::Outcome::Status::overdue) {
+  } else if (record.on_gpu && record.on_gpu->outcome.status == engine::Outcome::Status::overdue) {
     evidence.patterns.emplace_back("On the GPU it seemed to hang, and was stopped.");
   } else if (gpu_right && (hazard || wrong != nullptr)) {
     evidence.patterns.emplace_back(
@@ -67,31 +61,14 @@ std::vector<Finding> findings_of(const CaseRecord& record, const Evidence& evide
   std::vector<Finding> findings =
       (simulator_failed ? record.simulated : record.on_gpu)->outcome.findings;
   if (wrong_run(record) != nullptr) {
-    findings.push_back({Kind::wrong_result, "wrong output",
-                        fmt::format("At {}, {}.", evidence.launch, evidence.summary)});
+    findings.push_back(
+        {Kind::wrong_result, check::Fault::wrong_output, {evidence.launch, evidence.summary}});
   }
   for (Finding& finding : findings) {
     finding.case_id = evidence.case_id;
     finding.gpu_only = !simulator_failed && (!record.simulated || record.simulated->finished());
   }
   return findings;
-}
-
-bool is_same_cause(const Finding& a, const Finding& b) {
-  const auto is_among_others = [](const Finding& one, const Finding& other) {
-    return one.line && std::ranges::count(other.other_lines, *one.line) != 0;
-  };
-  return a.kind == b.kind && (a.line == b.line || is_among_others(a, b) || is_among_others(b, a));
-}
-
-void add_remarks(const Records& records, Result& result) {
-  std::set<std::string> openings;
-  for (const CaseRecord& record : records) {
-    if (!record.simulated) continue;
-    for (const std::string& note : record.simulated->outcome.notes) {
-      if (openings.insert(note.substr(0, kNoteOpening)).second) result.notes.push_back(note);
-    }
-  }
 }
 
 const std::string& printed_by(const CaseRecord& record) {
@@ -101,29 +78,27 @@ const std::string& printed_by(const CaseRecord& record) {
 
 }  // namespace
 
-void diagnose(const lab::Lab& lab, Casebook& casebook, const Records& records, Result& result) {
-  const std::vector<lab::Case>& cases = casebook.cases();
+void diagnose(const lab::Lab& lab, CaseCache& cache, const Records& records, Result& result) {
+  const std::vector<lab::Case>& cases = cache.cases();
   std::vector<std::size_t> failing;
   for (std::size_t index = 0; index < records.size(); ++index) {
     if (records[index].failed()) failing.push_back(index);
     if (result.only_case && records[index].ran()) result.printed = printed_by(records[index]);
   }
   std::ranges::stable_sort(failing, {}, [&](auto index) { return cases[index].shape.threads(); });
-  if (failing.empty()) add_remarks(records, result);
+  for (const CaseRecord& record : records) {
+    if (!failing.empty() || !record.simulated) continue;
+    for (const Finding& note : record.simulated->outcome.notes) check::merge(result.harmless, note);
+  }
 
   for (const std::size_t index : failing) {
     const lab::Case& one = cases[index];
-    Evidence evidence =
-        evidence_of(records[index], casebook.problem(index).launch, casebook.has_solution());
+    Evidence evidence = evidence_of(records[index], cache.data(index).launch, cache.has_solution());
     evidence.case_id = one.id;
     bool adds_a_cause = false;
     for (Finding& finding : findings_of(records[index], evidence)) {
-      const auto same = [&](const Finding& known) { return is_same_cause(known, finding); };
-      if (std::ranges::any_of(result.findings, same)) continue;
-      if (finding.kind == Kind::budget) finding.explanation += "\nThe budget: " + lab.budget;
-      if (finding.line) finding.file = result.file;
-      result.findings.push_back(std::move(finding));
-      adds_a_cause = true;
+      if (finding.kind == Kind::budget) finding.details.push_back(lab.budget);
+      adds_a_cause |= check::merge(result.findings, std::move(finding));
     }
 
     if (index == failing.front()) result.printed = printed_by(records[index]);

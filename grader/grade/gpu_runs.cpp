@@ -17,70 +17,70 @@ bool is_only_over_budget(const CaseRecord& record) {
 
 class GpuRuns {
  public:
-  GpuRuns(const device::GpuKernel& kernel, Casebook& casebook, Records& records)
-      : kernel_(kernel), casebook_(casebook), records_(records) {}
+  GpuRuns(const engine::GpuKernel& kernel, CaseCache& cache, Records& records)
+      : kernel_(kernel), cache_(cache), records_(records) {}
 
   // Where the simulator has failed the check, the GPU only shows the symptom of that case.
   void run_check(std::span<const std::size_t> indices) {
     const auto failed = std::ranges::find_if(indices, [&](auto i) { return records_[i].failed(); });
     if (failed == indices.end()) {
       run_together(indices);
-    } else if (!records_[*failed].simulated->outcome.endangers_gpu) {
+    } else if (records_[*failed].simulated->outcome.gpu_fault == check::GpuFault::none) {
       repeat(*failed);
     }
   }
 
   void run_at_scale(std::size_t index) {
-    const lab::Problem& problem = casebook_.problem(index);
+    const lab::CaseData& data = cache_.data(index);
     CaseRecord& record = records_[index];
-    record.problem = casebook_.reference(index).problem;
-    record.on_gpu.emplace(kernel_.run(problem.launch, {}), problem);
+    record.problem = cache_.reference(index).problem;
+    record.on_gpu.emplace(kernel_.run(data.launch, {}), data);
     if (record.on_gpu->passed()) {
-      record.on_gpu.emplace(kernel_.run(problem.launch, {.timed = true}), problem);
+      record.on_gpu.emplace(kernel_.run(data.launch, {.timed = true}), data);
     }
   }
 
  private:
   void run_together(std::span<const std::size_t> indices) {
-    std::vector<const device::Launch*> launches;
-    for (const std::size_t index : indices) launches.push_back(&casebook_.problem(index).launch);
-    std::vector<device::Outcome> outcomes = kernel_.run_all(launches, {});
+    std::vector<const engine::Launch*> launches;
+    for (const std::size_t index : indices) launches.push_back(&cache_.data(index).launch);
+    std::vector<engine::Outcome> outcomes = kernel_.run_all(launches, {});
     bool stopped = false;
     for (std::size_t i = 0; i < indices.size(); ++i) {
       CaseRecord& record = records_[indices[i]];
       if (stopped) record = {};
       if (stopped || i >= outcomes.size()) continue;
-      record.on_gpu.emplace(std::move(outcomes[i]), casebook_.problem(indices[i]));
+      record.on_gpu.emplace(std::move(outcomes[i]), cache_.data(indices[i]));
       stopped = !record.on_gpu->passed();
     }
   }
 
   // The first run that goes wrong is the one to show.
   void repeat(std::size_t index) {
-    const lab::Problem& problem = casebook_.problem(index);
-    const std::vector<const device::Launch*> launches(kRepeats, &problem.launch);
-    std::vector<device::Outcome> outcomes = kernel_.run_all(launches, {.impatient = true});
-    const bool varies = std::ranges::any_of(outcomes, [&](const device::Outcome& outcome) {
+    const lab::CaseData& data = cache_.data(index);
+    const std::vector<const engine::Launch*> launches(kRepeats, &data.launch);
+    std::vector<engine::Outcome> outcomes = kernel_.run_all(launches, {.impatient = true});
+    const bool varies = std::ranges::any_of(outcomes, [&](const engine::Outcome& outcome) {
       return outcome.status == outcomes[0].status && outcome.buffers != outcomes[0].buffers;
     });
     std::optional<Trial>& shown = records_[index].on_gpu;
-    for (device::Outcome& outcome : outcomes) {
-      if (!shown || shown->passed()) shown.emplace(std::move(outcome), problem);
+    for (engine::Outcome& outcome : outcomes) {
+      if (!shown || shown->passed()) shown.emplace(std::move(outcome), data);
     }
     if (shown) shown->varies = varies;
   }
 
-  const device::GpuKernel& kernel_;
-  Casebook& casebook_;
+  const engine::GpuKernel& kernel_;
+  CaseCache& cache_;
   Records& records_;
 };
 
 }  // namespace
 
-void run_on_gpu(const device::GpuKernel& kernel, Casebook& casebook,
+void run_on_gpu(const engine::GpuKernel& kernel, CaseCache& cache,
                 std::span<const std::size_t> chosen, Records& records) {
-  const std::vector<lab::Case>& cases = casebook.cases();
-  GpuRuns runs(kernel, casebook, records);
+  const std::vector<lab::Case>& cases = cache.cases();
+  GpuRuns runs(kernel, cache, records);
   for (const Check check : {Check::reported, Check::shapes, Check::edges}) {
     std::vector<std::size_t> indices;
     std::ranges::copy_if(chosen, std::back_inserter(indices),
@@ -101,7 +101,19 @@ void run_on_gpu(const device::GpuKernel& kernel, Casebook& casebook,
   }
 }
 
-void doubt_the_gpu(Records& records) {
+std::string machine_fault_in(CaseCache& cache, const Records& records) {
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    if (!records[i].on_gpu || records[i].failed()) continue;
+    const engine::Outcome& outcome = records[i].on_gpu->outcome;
+    if (outcome.status == engine::Outcome::Status::unjudged) return outcome.problem;
+    if (outcome.status == engine::Outcome::Status::overdue && cache.is_gpu_too_slow(i)) {
+      return "It did not finish case " + cache.cases()[i].id + " in time, and may be busy.";
+    }
+  }
+  return "";
+}
+
+void excuse_gpu_failures(Records& records) {
   for (CaseRecord& record : records) {
     if (!record.failed() || (record.simulated && record.simulated->failed())) continue;
     record.on_gpu->mismatch.reset();

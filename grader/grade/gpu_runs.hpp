@@ -4,16 +4,19 @@
 
 #include <span>
 
-#include "grade/casebook.hpp"
+#include "grade/case_cache.hpp"
 #include "grade/trial.hpp"
 
 namespace clinic::grade {
 
-void run_on_gpu(const device::GpuKernel& kernel, Casebook& casebook,
+void run_on_gpu(const engine::GpuKernel& kernel, CaseCache& cache,
                 std::span<const std::size_t> chosen, Records& records);
+
+// Why the GPU could not do its part, where that is no fault of the kernel's; or else nothing.
+std::string machine_fault_in(CaseCache& cache, const Records& records);
 
 // For a recursive kernel: what failed on the GPU alone becomes unjudged. CUDA 13.0 can build code
 // that reaches a barrier with its warp still split by the recursion, and the stack is small.
-void doubt_the_gpu(Records& records);
+void excuse_gpu_failures(Records& records);
 
 }  // namespace clinic::grade

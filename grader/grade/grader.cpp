@@ -11,7 +11,6 @@
 #include "grade/gpu_runs.hpp"
 #include "grade/score.hpp"
 #include "grade/simulation.hpp"
-#include "grade/simulators.hpp"
 #include "grade/symptoms.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
@@ -35,7 +34,6 @@ class Stopwatch {
 
 // False if the grade ends here.
 bool accept(const compile::Build& build, const lab::Weights& weights, Result& result) {
-  result.notes.insert(result.notes.end(), build.notes.begin(), build.notes.end());
   if (build.status == BuildStatus::built) return true;
   const bool rejected = build.status == BuildStatus::rejected;
   result.verdict = rejected ? Verdict::fail : Verdict::not_graded;
@@ -50,24 +48,24 @@ bool accept(const compile::Build& build, const lab::Weights& weights, Result& re
   return false;
 }
 
-std::vector<std::size_t> choose_cases(const Casebook& casebook, const Request& request) {
-  if (request.only_case) return {casebook.find(*request.only_case)};
-  std::vector<std::size_t> all(casebook.cases().size());
+std::vector<std::size_t> choose_cases(const CaseCache& cache, const Request& request) {
+  if (request.only_case) return {cache.find(*request.only_case)};
+  std::vector<std::size_t> all(cache.cases().size());
   std::iota(all.begin(), all.end(), 0);
   return all;
 }
 
 // Of the last case that has them, which is the largest or the one that broke the budget.
-void add_comparisons(Casebook& casebook, const Records& records, Result& result) {
+void add_comparisons(CaseCache& cache, const Records& records, Result& result) {
   for (std::size_t i = 0; i < records.size(); ++i) {
     const auto& [simulated, on_gpu, problem] = records[i];
     if (simulated && simulated->outcome.counts) {
-      result.counts = {describe_launch(casebook.problem(i).launch), *simulated->outcome.counts,
-                       casebook.reference(i).counts};
+      result.counts = {describe_launch(cache.data(i).launch), *simulated->outcome.counts,
+                       cache.reference(i).counts};
     }
     if (on_gpu && on_gpu->outcome.microseconds && !on_gpu->failed()) {
-      result.microseconds = {describe_launch(casebook.problem(i).launch),
-                             *on_gpu->outcome.microseconds, casebook.reference(i).microseconds};
+      result.microseconds = {describe_launch(cache.data(i).launch), *on_gpu->outcome.microseconds,
+                             cache.reference(i).microseconds};
     }
   }
 }
@@ -76,55 +74,77 @@ void add_comparisons(Casebook& casebook, const Records& records, Result& result)
 
 struct Grader::Shared {
   Shared(lab::Workbook from, const Settings& settings)
-      : workbook(std::move(from)), workshop(settings) {}
+      : workbook(std::move(from)), builder(settings) {}
 
-  std::shared_ptr<Casebook> casebook(const lab::Lab& lab, std::uint64_t seed) {
+  std::shared_ptr<CaseCache> cache(const lab::Lab& lab, std::uint64_t seed) {
     const std::lock_guard lock(mutex);
-    std::shared_ptr<Casebook>& kept = casebooks[&lab];
+    std::shared_ptr<CaseCache>& kept = caches[&lab];
     if (!kept || kept->seed() != seed) {
-      kept = std::make_shared<Casebook>(lab, seed, workbook, workshop);
+      kept = std::make_shared<CaseCache>(lab, seed, workbook, builder);
     }
     return kept;
   }
 
-  void grade(const Request& request, Result& result);
+  void grade(const Request& request, Result& result, std::unique_ptr<engine::Kernel>& kernel);
+  void add_gpu(const Builds& builds, CaseCache& cases, std::span<const std::size_t> chosen,
+               Records& records, Result& result) const;
 
   lab::Workbook workbook;
-  Workshop workshop;
+  KernelBuilder builder;
   std::mutex mutex;
-  std::map<const lab::Lab*, std::shared_ptr<Casebook>> casebooks;
+  std::map<const lab::Lab*, std::shared_ptr<CaseCache>> caches;
 };
 
-void Grader::Shared::grade(const Request& request, Result& result) {
+// Unless a GPU was asked for, one that fails us is left out, and the simulator grades alone.
+void Grader::Shared::add_gpu(const Builds& builds, CaseCache& cases,
+                             std::span<const std::size_t> chosen, Records& records,
+                             Result& result) const {
+  const auto& [kernel, not_loaded] = builds.on_gpu.get();
+  std::string problem = not_loaded;
+  if (kernel) {
+    Records with_gpu = records;
+    run_on_gpu(*kernel, cases, chosen, with_gpu);
+    if (!builder.needs_gpu()) problem = machine_fault_in(cases, with_gpu);
+    if (problem.empty()) {
+      records = std::move(with_gpu);
+      result.gpu = kernel->gpu().name;
+    }
+  }
+  if (builder.needs_gpu()) {
+    result.problem = problem;
+  } else if (!problem.empty()) {
+    result.notes.push_back("The GPU was left out. " + problem);
+  }
+}
+
+void Grader::Shared::grade(const Request& request, Result& result,
+                           std::unique_ptr<engine::Kernel>& kernel) {
   const lab::Lab& lab = *request.lab;
   const lab::Weights weights = request.weights.value_or(lab.weights);
   Stopwatch stopwatch;
-  const Builds builds = workshop.start(request.source, lab.kernel, Workshop::For::submission);
-  const std::shared_ptr<Casebook> cases = casebook(lab, request.seed);
+  const Builds builds = builder.start(request.source, lab.kernel, KernelBuilder::For::submission);
+  const std::shared_ptr<CaseCache> cases = cache(lab, request.seed);
   const std::vector<std::size_t> chosen = choose_cases(*cases, request);
 
   Records records(cases->cases().size());
-  const compile::Build& ptx = builds.simulated.get().build;
+  const compile::Build& debug = builds.debug.get();
   result.timings.compiling = stopwatch.lap();
-  if (ptx.status == BuildStatus::built) {
-    simulate(Simulators(builds), *cases, chosen,
+  if (debug.status == BuildStatus::built) {
+    kernel = std::make_unique<engine::Kernel>(debug, builds.optimised);
+    simulate(*kernel, *cases, chosen,
              request.threads == 0 ? support::usable_cores() : request.threads, records);
   }
   result.timings.simulating = stopwatch.lap();
-  const std::vector<device::GpuInfo> gpus = workshop.gpus();
-  result.compiler = workshop.compiler().toolchain().version;
-  if (!accept(ptx, weights, result)) return;
-  const auto& [cubin, for_gpu] = builds.for_gpu.get();
+  builder.gpus();  // It throws if there must be one and is none.
+  result.compiler = builder.compiler().toolchain().version;
+  result.notes = debug.notes;
+  if (!accept(debug, weights, result) || !accept(builds.optimised.get(), weights, result)) return;
+  builds.on_gpu.wait();
   result.timings.opening_gpu = stopwatch.lap();
-  if (!accept(cubin, weights, result)) return;
 
-  result.problem = cubin.problem;
-  if (for_gpu) {
-    result.gpu = gpus.front().name;
-    run_on_gpu(*for_gpu, *cases, chosen, records);
-    if (const auto& kernel = builds.simulated.get().kernel; kernel && kernel->is_recursive()) {
-      doubt_the_gpu(records);
-    }
+  add_gpu(builds, *cases, chosen, records, result);
+  if (result.gpu) {
+    if (kernel->is_recursive()) excuse_gpu_failures(records);
     result.timings.on_gpu = stopwatch.lap();
   }
   if (request.only_case && !records[chosen.front()].ran()) {
@@ -141,28 +161,31 @@ Grader::Grader(lab::Workbook workbook, Settings settings)
 
 Grader::~Grader() = default;
 
-Result Grader::grade(const Request& request) {
+Result Grader::grade(const Request& request) { return grade_and_keep(request).first; }
+
+std::pair<Result, std::unique_ptr<engine::Kernel>> Grader::grade_and_keep(const Request& request) {
   const Result blank{.lab = request.lab->id,
                      .file = request.source.name,
                      .seed = request.seed,
                      .only_case = request.only_case};
   Result result = blank;
+  std::unique_ptr<engine::Kernel> kernel;
   try {
-    shared_->grade(request, result);
+    shared_->grade(request, result, kernel);
   } catch (const support::UserError&) {
     throw;
   } catch (const std::exception& error) {
     result = blank;
     result.problem = fmt::format("The grader itself failed: {}.", error.what());
   }
-  return result;
+  return {std::move(result), std::move(kernel)};
 }
 
-const compile::Toolchain& Grader::toolchain() { return shared_->workshop.compiler().toolchain(); }
+const compile::Toolchain& Grader::toolchain() { return shared_->builder.compiler().toolchain(); }
 
 std::vector<std::string> Grader::gpu_names() {
   std::vector<std::string> names;
-  for (const device::GpuInfo& gpu : shared_->workshop.gpus()) names.push_back(gpu.name);
+  for (const engine::GpuInfo& gpu : shared_->builder.gpus()) names.push_back(gpu.name);
   return names;
 }
 

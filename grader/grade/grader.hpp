@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compile/compiler.hpp"
+#include "engine/kernel.hpp"
 #include "grade/result.hpp"
 #include "lab/lab.hpp"
 #include "lab/workbook.hpp"
@@ -14,7 +14,7 @@
 namespace clinic::grade {
 
 enum class Backend {
-  automatic,  // the simulator and, where there is one, the GPU
+  automatic,  // the simulator and, where one can be used, a GPU
   gpu,        // the same, but there must be a GPU
   sim,
 };
@@ -44,6 +44,9 @@ class Grader {
   // Throws `support::UserError` for an unknown case, or if the backend cannot be had. Any fault of
   // ours gives `not_graded`.
   Result grade(const Request& request);
+
+  // The same, with the kernel that the simulator ran, if any. That must not outlive this object.
+  std::pair<Result, std::unique_ptr<engine::Kernel>> grade_and_keep(const Request& request);
 
   const compile::Toolchain& toolchain();
 

@@ -2,9 +2,11 @@
 
 #include <doctest/doctest.h>
 
+#include "engine/gpu/mock_gpus.hpp"
 #include "lab/author.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 #include "testing/environment.hpp"
 
 namespace clinic::grade {
@@ -35,6 +37,9 @@ const lab::Lab kLab{.id = "90-doubling",
                     }};
 
 constexpr const char* kRight = "out[i] = 2 * in[i];";
+
+constexpr const char* kWasteful =
+    "for (int k = 0; k < 5; k++) ((volatile int*)out)[i] = 2 * in[i];";
 
 std::string kernel_with(const std::string& body) {
   return "__global__ void twice(const int* in, int* out) {\n"
@@ -93,7 +98,7 @@ TEST_CASE("each check earns its points, and the later ones need the earlier") {
   CHECK(statuses(serial) == std::vector{Status::passed, Status::passed, Status::passed,
                                         Status::failed, Status::skipped});
   CHECK(serial.findings.at(0).kind == Kind::budget);
-  CHECK(serial.findings.at(0).line == 3);
+  CHECK(serial.findings.at(0).line() == 3);
   CHECK(serial.counts->submission.busiest_work > 20 * serial.counts->reference->busiest_work);
   CHECK(room.grade(kRight, {.weights = lab::Weights{100, 0, 0, 0, 0}}).checks.at(0).points == 100);
 }
@@ -174,6 +179,54 @@ TEST_CASE("a vector access costs the sectors and banks of one request") {
   CHECK(result.counts->submission.bank_conflicts == 0);
 }
 
+TEST_CASE("costs are those of the optimised build, whatever the source spells out") {
+  Classroom room;
+  const Result wrapped = room.grade(R"(
+      struct Span { const int* data; __device__ int operator[](int at) const { return data[at]; } };
+      const auto twice = [span = Span{in}](int at) { return span[at] + span[at]; };
+      out[i] = (twice(i) + twice(i) + twice(i)) / 3;)");
+  CHECK(wrapped.score == 100);
+  CHECK(wrapped.counts->submission.accesses == wrapped.counts->reference->accesses);
+  CHECK(wrapped.counts->submission.busiest_work < 1.5 * wrapped.counts->reference->busiest_work);
+  CHECK(room.grade(kWasteful).score == 70);
+
+  const Result printing = room.grade("if (i < 64) printf(\"\");" + std::string(kRight));
+  CHECK(printing.counts->submission.accesses == printing.counts->reference->accesses);
+}
+
+TEST_CASE("a budget is blamed on the line that costs, also where that is inlined") {
+  const Result result =
+      Classroom().grade(std::string("const auto store = [=] {\n") + kWasteful + "\n};\nstore();");
+  CHECK(result.findings.at(0).line() == 4);
+}
+
+TEST_CASE("a kernel with too many registers for its block fails with no GPU too") {
+  const Result result = Classroom().grade(R"(
+      int kept[100];
+      _Pragma("unroll") for (int k = 0; k < 100; k++) kept[k] = ((const volatile int*)in)[i];
+      _Pragma("unroll") for (int k = 0; k < 100; k++) ((volatile int*)out)[i] = 2 * kept[k];)");
+  CHECK(result.findings.at(0).fault == check::Fault::too_many_registers);
+  CHECK(result.findings.at(0).case_id == "b1024-g2-s1");
+  CHECK(result.score == 50);
+}
+
+TEST_CASE("a GPU that cannot be used leaves the grade to the simulator, unless it was asked for") {
+  const engine::gpu::MockGpus gpus("ab");
+  for (const auto& [trouble, words] : {std::pair{"MOCK_BUSY", "busy"},
+                                       {"MOCK_EXCLUSIVE", "exclusive"},
+                                       {"MOCK_FULL", "out of memory"},
+                                       {"MOCK_NEARLY_FULL", "out of memory"}}) {
+    const testing::Variable both(trouble, "01");
+    Classroom room(kRight, Backend::automatic);
+    const Result result = room.grade(kRight);
+    CHECK(result.score == 100);
+    CHECK_FALSE(result.gpu);
+    CHECK(support::contains(result.notes.at(0), words));
+    CHECK(room.grade("if (blockDim.x != 33) " + std::string(kRight)).score == 30);
+    CHECK(Classroom(kRight, Backend::gpu).grade(kRight).verdict == Verdict::not_graded);
+  }
+}
+
 TEST_CASE("one case can be asked for, with what the kernel prints there") {
   Classroom room;
   const Result result =
@@ -199,7 +252,7 @@ TEST_CASE("a GPU adds its time, its luck and the faults that only it can show" *
   CHECK(room.grade("if (i == 500000) *(int*)8 = 1;" + std::string(kRight)).score == 90);
   CHECK(room.grade("printf(\"%d\\n\", i);" + std::string(kRight)).score == 100);
 
-  const Result wasteful = room.grade("for (int k = 0; k < 3; k++) " + std::string(kRight));
+  const Result wasteful = room.grade(kWasteful);
   CHECK(wasteful.score == 70);
   CHECK(wasteful.microseconds.has_value());
 

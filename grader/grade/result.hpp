@@ -81,12 +81,13 @@ struct Result {
   int cases_run = 0;
   int cases_failed = 0;
   std::vector<check::Finding> findings;  // causes first
+  std::vector<check::Finding> harmless;  // reports give these as notes
   std::vector<Evidence> evidence;
   std::vector<std::string> notes;
   std::string problem;  // why some or all of it could not be judged
 
   std::string printed;  // by the kernel, in the first failing case or the one asked for
-  std::optional<Comparison<check::Counts>> counts;
+  std::optional<Comparison<check::Metrics>> counts;
   std::optional<Comparison<double>> microseconds;  // on the GPU
   Timings timings;
 };

@@ -12,7 +12,7 @@ using Status = CheckResult::Status;
 std::string problem_of(const CaseRecord& record, const lab::Case& one) {
   if (!record.problem.empty()) return record.problem;
   if (record.simulated && !record.simulated->finished()) return record.simulated->outcome.problem;
-  if (record.on_gpu->outcome.status != device::Outcome::Status::overdue) {
+  if (record.on_gpu->outcome.status != engine::Outcome::Status::overdue) {
     return record.on_gpu->outcome.problem;
   }
   return fmt::format(

@@ -1,11 +1,15 @@
 #include "grade/simulation.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <limits>
 
-#include "grade/budget.hpp"
+#include "engine/single_launch.hpp"
 #include "support/parallel.hpp"
+#include "support/text.hpp"
 
 namespace clinic::grade {
 namespace {
@@ -38,33 +42,46 @@ class Stops {
   std::array<std::atomic<std::size_t>, lab::kChecks.size()> first_;
 };
 
-void hold_to_budget(const device::Kernel& kernel, const lab::Case& one,
-                    const device::RunOptions& options, Trial& trial) {
-  std::optional<check::Finding> finding;
-  if (one.limit) finding = over_limit(*one.limit, *trial.outcome.counts);
-  if (one.smaller) {
-    device::Outcome small = kernel.run(one.make(*one.smaller).launch, options);
-    if (!small.counts) {
-      trial.outcome = std::move(small);
-      return;
-    }
-    finding = grown(one, *small.counts, *trial.outcome.counts);
-  }
-  if (finding) trial.outcome.findings.push_back(*finding);
+std::string amount(double value) {
+  if (value != std::floor(value)) return fmt::format("{:.2f}", value);
+  return support::with_commas(static_cast<std::uint64_t>(value));
 }
 
-Trial try_case(const device::Kernel& kernel, const lab::Case& one, const lab::Problem& problem,
-               const std::function<bool()>& abandon) {
-  device::RunOptions options{
+void hold_to_budget(const engine::Kernel& kernel, const lab::Case& one,
+                    const engine::LaunchOptions& options, engine::Outcome& outcome) {
+  const check::Counts& counts = outcome.counts.value();
+  const auto add = [&](check::Fault fault, std::vector<std::string> details, int line) {
+    outcome.findings.push_back({check::Kind::budget, fault, std::move(details), {{{"", line}}}});
+  };
+  if (const auto& limit = one.limit; limit && limit->measure(counts) > limit->most) {
+    add(check::Fault::over_limit,
+        {amount(limit->measure(counts)), limit->what, amount(limit->most)},
+        limit->line ? limit->line(counts) : 0);
+  }
+  if (!one.smaller) return;
+  engine::Outcome small = engine::simulate(kernel, one.make(*one.smaller).launch, options);
+  if (!small.counts) {
+    outcome = std::move(small);
+  } else if (counts.busiest_work > 2 * small.counts->busiest_work) {
+    add(check::Fault::work_grows,
+        {support::with_commas(small.counts->busiest_work), sim::launch_text(*one.smaller),
+         support::with_commas(counts.busiest_work), sim::launch_text(one.shape)},
+        counts.busiest_line);
+  }
+}
+
+Trial try_case(const engine::Kernel& kernel, const lab::Case& one, const lab::CaseData& data,
+               const std::function<bool(std::uint64_t)>& abandon) {
+  engine::LaunchOptions options{
       .schedule = one.schedule, .count = one.check == Check::budget, .abandon = abandon};
-  Trial trial(kernel.run(problem.launch, options), problem);
-  if (options.count && trial.passed()) hold_to_budget(kernel, one, options, trial);
+  Trial trial(engine::simulate(kernel, data.launch, options), data);
+  if (options.count && trial.passed()) hold_to_budget(kernel, one, options, trial.outcome);
 
   const auto& findings = trial.outcome.findings;
   if (trial.finished() &&
       std::ranges::count(findings, check::Kind::race, &check::Finding::kind) != 0) {
     options = {.schedule = one.schedule == 1 ? 0U : 1U, .check_races = false, .abandon = abandon};
-    const device::Outcome other = kernel.run(problem.launch, options);
+    const engine::Outcome other = engine::simulate(kernel, data.launch, options);
     trial.varies = other.status == trial.outcome.status && other.buffers != trial.outcome.buffers;
   }
   return trial;
@@ -72,9 +89,9 @@ Trial try_case(const device::Kernel& kernel, const lab::Case& one, const lab::Pr
 
 }  // namespace
 
-void simulate(const device::Kernel& kernel, Casebook& casebook, std::span<const std::size_t> chosen,
+void simulate(const engine::Kernel& kernel, CaseCache& cache, std::span<const std::size_t> chosen,
               unsigned threads, Records& records) {
-  const std::vector<lab::Case>& cases = casebook.cases();
+  const std::vector<lab::Case>& cases = cache.cases();
   std::vector<std::size_t> order(chosen.begin(), chosen.end());
   if (threads >= kThreadsToSpare) {
     std::stable_partition(order.begin(), order.end(), [&](std::size_t index) {
@@ -90,16 +107,16 @@ void simulate(const device::Kernel& kernel, Casebook& casebook, std::span<const 
     const auto is_needless = [&] { return stops.is_needless(one.check, index); };
     if (is_needless()) return;
     if (one.devices == lab::Case::Devices::gpu) {
-      if (job % 2 == 0) casebook.prepare_for_gpu(index);
+      if (job % 2 == 0) cache.prepare_for_gpu(index);
       return;
     }
-    const lab::Problem& problem = casebook.problem(index);
+    const lab::CaseData& data = cache.data(index);
     CaseRecord& record = records[index];
     if (job % 2 == 1) {
-      record.problem = casebook.reference(index).problem;
+      record.problem = cache.reference(index).problem;
       return;
     }
-    record.simulated = try_case(kernel, one, problem, is_needless);
+    record.simulated = try_case(kernel, one, data, [&](std::uint64_t) { return is_needless(); });
     if (!record.simulated->passed()) stops.stop_at(one.check, index);
   });
   for (const std::size_t index : chosen) {

@@ -4,13 +4,13 @@
 
 #include <span>
 
-#include "grade/casebook.hpp"
+#include "grade/case_cache.hpp"
 #include "grade/trial.hpp"
 
 namespace clinic::grade {
 
 // `chosen` are indices of cases, in order.
-void simulate(const device::Kernel& kernel, Casebook& casebook, std::span<const std::size_t> chosen,
+void simulate(const engine::Kernel& kernel, CaseCache& cache, std::span<const std::size_t> chosen,
               unsigned threads, Records& records);
 
 }  // namespace clinic::grade

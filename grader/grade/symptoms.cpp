@@ -17,7 +17,7 @@ constexpr std::size_t kElementsShown = 4;
 // The wrong elements of one buffer.
 class Damage {
  public:
-  Damage(const device::Launch& launch, const Trial& trial)
+  Damage(const engine::Launch& launch, const Trial& trial)
       : expected_(*trial.mismatch->expected),
         wrong_(trial.mismatch->wrong),
         buffer_(launch.buffers[expected_.buffer]),
@@ -26,7 +26,7 @@ class Damage {
   [[nodiscard]] std::vector<WrongElement> first_few() const {
     std::vector<WrongElement> elements;
     for (const auto [index, expected] : wrong_.first(std::min(wrong_.size(), kElementsShown))) {
-      const bool garbage = is_untouched(index) && buffer_.role == device::Buffer::Role::output;
+      const bool garbage = is_untouched(index) && buffer_.role == engine::Buffer::Role::output;
       elements.push_back({name_of(index),
                           garbage ? "still garbage" : buffer_.element.text(at(got_, index)),
                           buffer_.element.text(at(expected_.bytes, expected))});
@@ -59,7 +59,7 @@ class Damage {
   }
 
  private:
-  [[nodiscard]] const std::byte* at(const device::Bytes& bytes, std::size_t index) const {
+  [[nodiscard]] const std::byte* at(const engine::Bytes& bytes, std::size_t index) const {
     return &bytes[index * buffer_.element.size];
   }
   [[nodiscard]] bool is_untouched(std::size_t index) const {
@@ -95,16 +95,16 @@ class Damage {
 
   const lab::Expected& expected_;
   std::span<const lab::Mismatch::Element> wrong_;
-  const device::Buffer& buffer_;
-  const device::Bytes& got_;
+  const engine::Buffer& buffer_;
+  const engine::Bytes& got_;
 };
 
 }  // namespace
 
-std::string describe_launch(const device::Launch& launch) {
+std::string describe_launch(const engine::Launch& launch) {
   std::string text = sim::launch_text(launch.shape);
   const char* separator = " ";
-  for (const device::Argument& argument : launch.arguments) {
+  for (const engine::Argument& argument : launch.arguments) {
     if (argument.buffer) continue;
     text += fmt::format("{}{} = {}", std::exchange(separator, ", "), argument.name,
                         argument.element.text(reinterpret_cast<const std::byte*>(&argument.bits)));
@@ -112,7 +112,7 @@ std::string describe_launch(const device::Launch& launch) {
   return text;
 }
 
-void describe_mismatch(const device::Launch& launch, const Trial& trial, std::string_view where,
+void describe_mismatch(const engine::Launch& launch, const Trial& trial, std::string_view where,
                        std::string_view judge, Evidence& evidence) {
   const Damage damage(launch, trial);
   evidence.elements = damage.first_few();

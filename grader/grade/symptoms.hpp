@@ -10,11 +10,11 @@
 namespace clinic::grade {
 
 // "<<<3, 256>>> n = 768, m = 4"
-std::string describe_launch(const device::Launch& launch);
+std::string describe_launch(const engine::Launch& launch);
 
 // Fills the summary, the patterns and the elements, for a trial with a mismatch. `where` is such as
 // " on the GPU", and `judge` is such as "the reference".
-void describe_mismatch(const device::Launch& launch, const Trial& trial, std::string_view where,
+void describe_mismatch(const engine::Launch& launch, const Trial& trial, std::string_view where,
                        std::string_view judge, Evidence& evidence);
 
 }  // namespace clinic::grade

@@ -5,24 +5,24 @@
 #include <string>
 #include <vector>
 
-#include "device/device.hpp"
+#include "engine/outcome.hpp"
 #include "lab/setup.hpp"
 
 namespace clinic::grade {
 
 // One launch on one device. Its buffers are kept only if something is wrong.
 struct Trial {
-  device::Outcome outcome;
+  engine::Outcome outcome;
   std::optional<lab::Mismatch> mismatch;
   bool varies = false;  // another run, or another schedule, left another output
 
-  Trial(device::Outcome ran, const lab::Problem& problem) : outcome(std::move(ran)) {
-    if (finished()) mismatch = lab::compare(problem.launch, problem.expected, outcome.buffers);
+  Trial(engine::Outcome ran, const lab::CaseData& data) : outcome(std::move(ran)) {
+    if (finished()) mismatch = lab::compare(data.launch, data.expected, outcome.buffers);
     if (!failed()) outcome.buffers.clear();
   }
 
   [[nodiscard]] bool finished() const {
-    return outcome.status == device::Outcome::Status::finished;
+    return outcome.status == engine::Outcome::Status::finished;
   }
   [[nodiscard]] bool failed() const { return mismatch || !outcome.findings.empty(); }
   [[nodiscard]] bool passed() const { return finished() && !failed(); }

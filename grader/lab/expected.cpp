@@ -10,17 +10,17 @@ namespace {
 
 using Wrong = std::vector<Mismatch::Element>;
 
-bool same_bytes(const device::Bytes& a, const device::Bytes& b) {
+bool same_bytes(const engine::Bytes& a, const engine::Bytes& b) {
   return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size()) == 0);
 }
 
 // Each element that is left over is paired with one that is missing.
-Wrong wrong_in_any_order(std::size_t size, const Expected& expected, const device::Bytes& got) {
-  const auto order = [size](const device::Bytes& a, std::size_t i, const device::Bytes& b,
+Wrong wrong_in_any_order(std::size_t size, const Expected& expected, const engine::Bytes& got) {
+  const auto order = [size](const engine::Bytes& a, std::size_t i, const engine::Bytes& b,
                             std::size_t j) {
     return std::memcmp(&a[i * size], &b[j * size], size);
   };
-  const auto sorted = [&](const device::Bytes& bytes) {
+  const auto sorted = [&](const engine::Bytes& bytes) {
     std::vector<std::size_t> indices(expected.unordered);
     std::iota(indices.begin(), indices.end(), 0);
     std::ranges::stable_sort(indices,
@@ -46,17 +46,17 @@ Wrong wrong_in_any_order(std::size_t size, const Expected& expected, const devic
   return wrong;
 }
 
-Wrong wrong_elements(const device::Buffer& buffer, const Expected& expected,
-                     const device::Bytes& got) {
+Wrong wrong_elements(const engine::Buffer& buffer, const Expected& expected,
+                     const engine::Bytes& got) {
   if (same_bytes(got, expected.bytes)) return {};
-  const device::Element element = buffer.element;
+  const engine::Element element = buffer.element;
   Wrong wrong = wrong_in_any_order(element.size, expected, got);
   for (std::size_t i = expected.unordered; i < buffer.count(); ++i) {
     if (buffer.is_scratch(i)) continue;
     const std::byte* have = &got[i * element.size];
     const std::byte* want = &expected.bytes[i * element.size];
     const double tolerance = expected.tolerances.empty() ? 0 : expected.tolerances[i];
-    const bool right = element.kind == device::Element::Kind::floating
+    const bool right = element.kind == engine::Element::Kind::floating
                            ? element.number(have) == element.number(want) ||
                                  std::abs(element.number(have) - element.number(want)) <= tolerance
                            : std::memcmp(have, want, element.size) == 0;
@@ -67,8 +67,8 @@ Wrong wrong_elements(const device::Buffer& buffer, const Expected& expected,
 
 }  // namespace
 
-std::optional<Mismatch> compare(const device::Launch& launch, std::span<const Expected> expected,
-                                std::span<const device::Bytes> got) {
+std::optional<Mismatch> compare(const engine::Launch& launch, std::span<const Expected> expected,
+                                std::span<const engine::Bytes> got) {
   for (const Expected& one : expected) {
     Wrong wrong = wrong_elements(launch.buffers[one.buffer], one, got[one.buffer]);
     if (!wrong.empty()) return Mismatch{&one, std::move(wrong)};

@@ -6,13 +6,13 @@
 #include <span>
 #include <vector>
 
-#include "device/launch.hpp"
+#include "engine/launch.hpp"
 
 namespace clinic::lab {
 
 struct Expected {
   std::size_t buffer = 0;  // an index into Launch::buffers
-  device::Bytes bytes;
+  engine::Bytes bytes;
   std::vector<double> tolerances;  // none, or the greatest error allowed in each element
   std::size_t unordered = 0;       // this many elements at the start may be in any order
   std::size_t per_block = 0;       // elements that each block owns, in a row; 0 if not so
@@ -30,7 +30,7 @@ struct Mismatch {
 
 // Of the first buffer that is wrong. Numbers are compared, not bits: -0 is 0, and NaN is never
 // right.
-std::optional<Mismatch> compare(const device::Launch& launch, std::span<const Expected> expected,
-                                std::span<const device::Bytes> got);
+std::optional<Mismatch> compare(const engine::Launch& launch, std::span<const Expected> expected,
+                                std::span<const engine::Bytes> got);
 
 }  // namespace clinic::lab

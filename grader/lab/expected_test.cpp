@@ -16,11 +16,11 @@ std::vector<std::size_t> wrong(
     const std::function<void(Details)>& refine = [](Details) {}) {
   Setup setup({1, 1}, Random(1));
   refine(setup.output("out", right));
-  const Problem problem = std::move(setup).finish();
+  const CaseData data = std::move(setup).finish();
   const auto bytes = std::as_bytes(std::span(got));
-  const device::Bytes buffer(bytes.begin(), bytes.end());
+  const engine::Bytes buffer(bytes.begin(), bytes.end());
   std::vector<std::size_t> indices;
-  if (const auto mismatch = compare(problem.launch, problem.expected, {&buffer, 1})) {
+  if (const auto mismatch = compare(data.launch, data.expected, {&buffer, 1})) {
     for (const auto& element : mismatch->wrong) indices.push_back(element.index);
   }
   return indices;
@@ -58,9 +58,8 @@ TEST_CASE("an output's garbage is never its right answer") {
   for (int value = 0; value < 256; ++value) every_byte.push_back(value);
   Setup setup({1, 1}, Random(1));
   setup.output("out", every_byte);
-  const Problem problem = std::move(setup).finish();
-  const auto mismatch =
-      compare(problem.launch, problem.expected, {&problem.launch.buffers[0].bytes, 1});
+  const CaseData data = std::move(setup).finish();
+  const auto mismatch = compare(data.launch, data.expected, {&data.launch.buffers[0].bytes, 1});
   REQUIRE(mismatch);
   CHECK(mismatch->wrong.size() == 256);
 }

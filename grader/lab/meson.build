@@ -1,5 +1,5 @@
 module = {
-  'uses': [device_dep],
+  'uses': [engine_dep],
   'sources': [
     'expected.cpp',
     'handout.cpp',

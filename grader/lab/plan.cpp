@@ -8,7 +8,7 @@
 
 namespace clinic::lab {
 
-Problem Case::make(const Shape& at) const {
+CaseData Case::make(const Shape& at) const {
   Setup setup(at, Random(seed, id));
   maker(setup);
   return std::move(setup).finish();

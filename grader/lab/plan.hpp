@@ -31,8 +31,8 @@ struct Case {
   std::optional<Limit> limit;
   std::optional<Shape> smaller;  // the busiest thread may do at most twice what it does there
 
-  [[nodiscard]] Problem make() const { return make(shape); }
-  [[nodiscard]] Problem make(const Shape& at) const;
+  [[nodiscard]] CaseData make() const { return make(shape); }
+  [[nodiscard]] CaseData make(const Shape& at) const;
 };
 
 class Plan {

@@ -9,8 +9,8 @@ namespace clinic::lab {
 namespace {
 
 // Where garbage happens to be the right answer, other garbage takes its place.
-device::Bytes poison_for(const device::Bytes& right, std::size_t element_size) {
-  device::Bytes poison(right.size(), sim::kGarbage);
+engine::Bytes poison_for(const engine::Bytes& right, std::size_t element_size) {
+  engine::Bytes poison(right.size(), sim::kGarbage);
   for (std::size_t at = 0; at < right.size(); at += element_size) {
     if (right[at] == sim::kGarbage && std::memcmp(&right[at], &poison[at], element_size) == 0) {
       poison[at] = ~sim::kGarbage;
@@ -103,8 +103,8 @@ std::vector<unsigned char> Setup::bytes(int count, int low, int high) {
   return values;
 }
 
-Details Setup::add(device::Buffer buffer, device::Bytes right) {
-  device::Launch& launch = problem_.launch;
+Details Setup::add(engine::Buffer buffer, engine::Bytes right) {
+  engine::Launch& launch = data_.launch;
   const std::size_t index = launch.buffers.size();
   Expected* expected = nullptr;
   if (buffer.role == Role::output) buffer.bytes = poison_for(right, buffer.element.size);
@@ -112,7 +112,7 @@ Details Setup::add(device::Buffer buffer, device::Bytes right) {
     if (right.size() != buffer.bytes.size()) {
       throw std::logic_error(buffer.name + " must be as long after the launch as before it");
     }
-    expected = &problem_.expected.emplace_back(Expected{index, std::move(right)});
+    expected = &data_.expected.emplace_back(Expected{index, std::move(right)});
   }
   launch.arguments.push_back({.name = buffer.name, .buffer = index});
   return {launch.buffers.emplace_back(std::move(buffer)), expected};

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "device/launch.hpp"
+#include "engine/launch.hpp"
 #include "lab/expected.hpp"
 #include "support/random.hpp"
 
@@ -20,8 +20,8 @@ using sim::Shape;
 using support::Random;
 
 // A launch, and what it must leave.
-struct Problem {
-  device::Launch launch;
+struct CaseData {
+  engine::Launch launch;
   std::vector<Expected> expected;
 };
 
@@ -30,7 +30,7 @@ class Details {
  public:
   using Test = std::function<bool(int index)>;
 
-  Details(device::Buffer& buffer, Expected* expected) : buffer_(buffer), expected_(expected) {}
+  Details(engine::Buffer& buffer, Expected* expected) : buffer_(buffer), expected_(expected) {}
 
   // These elements hold garbage from the start, and using one is a fault.
   Details& padding(const Test& is_padding);
@@ -50,7 +50,7 @@ class Details {
   Expected& expected();
   [[nodiscard]] std::vector<bool> flags(const Test& test) const;
 
-  device::Buffer& buffer_;
+  engine::Buffer& buffer_;
   Expected* expected_;
 };
 
@@ -60,9 +60,9 @@ double rounding_bound(int terms, double magnitude);
 
 class Setup {
  public:
-  Setup(const Shape& shape, Random random) : random_(random) { problem_.launch.shape = shape; }
+  Setup(const Shape& shape, Random random) : random_(random) { data_.launch.shape = shape; }
 
-  [[nodiscard]] const Shape& shape() const { return problem_.launch.shape; }
+  [[nodiscard]] const Shape& shape() const { return data_.launch.shape; }
   [[nodiscard]] int blocks() const { return static_cast<int>(shape().grid.count()); }
   [[nodiscard]] int block_size() const { return static_cast<int>(shape().block.count()); }
   [[nodiscard]] int threads() const { return blocks() * block_size(); }
@@ -82,45 +82,45 @@ class Setup {
 
   template <class T>
   Details input(std::string name, const std::vector<T>& values) {
-    return add({std::move(name), device::Element::of<T>(), Role::input, bytes_of(values)}, {});
+    return add({std::move(name), engine::Element::of<T>(), Role::input, bytes_of(values)}, {});
   }
 
   // It starts as garbage.
   template <class T>
   Details output(std::string name, const std::vector<T>& right) {
-    return add({std::move(name), device::Element::of<T>(), Role::output}, bytes_of(right));
+    return add({std::move(name), engine::Element::of<T>(), Role::output}, bytes_of(right));
   }
 
   template <class T>
   Details inout(std::string name, const std::vector<T>& before, const std::vector<T>& right) {
-    return add({std::move(name), device::Element::of<T>(), Role::inout, bytes_of(before)},
+    return add({std::move(name), engine::Element::of<T>(), Role::inout, bytes_of(before)},
                bytes_of(right));
   }
 
   template <class T>
   void scalar(const std::string& name, T value) {
-    device::Argument argument{.name = name, .element = device::Element::of<T>()};
+    engine::Argument argument{.name = name, .element = engine::Element::of<T>()};
     std::memcpy(&argument.bits, &value, sizeof value);
-    problem_.launch.arguments.push_back(std::move(argument));
+    data_.launch.arguments.push_back(std::move(argument));
   }
 
-  void dynamic_shared(int bytes) { problem_.launch.dynamic_shared = bytes; }
+  void dynamic_shared(int bytes) { data_.launch.dynamic_shared = bytes; }
 
-  Problem finish() && { return std::move(problem_); }
+  CaseData finish() && { return std::move(data_); }
 
  private:
-  using Role = device::Buffer::Role;
+  using Role = engine::Buffer::Role;
 
   template <class T>
-  static device::Bytes bytes_of(const std::vector<T>& values) {
+  static engine::Bytes bytes_of(const std::vector<T>& values) {
     const auto bytes = std::as_bytes(std::span(values));
     return {bytes.data(), bytes.data() + bytes.size()};
   }
 
-  Details add(device::Buffer buffer, device::Bytes right);
+  Details add(engine::Buffer buffer, engine::Bytes right);
 
   Random random_;
-  Problem problem_;
+  CaseData data_;
 };
 
 }  // namespace clinic::lab

@@ -74,7 +74,7 @@ class BodyParser {
     const bool is_extern = lexer_.accept(".extern");
     const std::string_view directive = lexer_.expect(Token::Kind::directive, "a state space");
     if (directive == ".loc") {
-      lines_.parse_loc(lexer_);
+      lines_.parse_loc(lexer_, module_);
     } else if (directive == ".reg") {
       parse_registers(lexer_, scopes_);
     } else if (const auto space = space_named(directive)) {

@@ -25,13 +25,9 @@ void parse_file(Lexer& lexer, Module& module) {
   while (lexer.accept(",")) lexer.expect(Token::Kind::number, "a timestamp or size");
 }
 
-void LineTable::parse_loc(Lexer& lexer) {
+void LineTable::parse_loc(Lexer& lexer, Module& module) {
   const Position position = parse_position(lexer);
   current_ = {.file = position[0], .line = position[1]};
-  if (!lexer.at(",")) {
-    call_sites_.erase(position);
-    return;
-  }
   while (lexer.accept(",")) {
     if (lexer.accept("function_name")) {
       lexer.take();
@@ -40,10 +36,10 @@ void LineTable::parse_loc(Lexer& lexer) {
     }
     lexer.expect("inlined_at");
     const Position caller = parse_position(lexer);
-    const auto outer = call_sites_.find(caller);
-    current_ = outer != call_sites_.end() ? outer->second : Location{caller[0], caller[1]};
+    current_.inlined_at = module.call_sites.size();
+    module.call_sites.push_back({caller[0], caller[1], inlined_at_[caller]});
   }
-  call_sites_[position] = current_;
+  inlined_at_[position] = current_.inlined_at;
 }
 
 }  // namespace clinic::ptx

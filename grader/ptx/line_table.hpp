@@ -16,9 +16,8 @@ void parse_file(Lexer& lexer, Module& module);
 class LineTable {
  public:
   // What follows `.loc`.
-  void parse_loc(Lexer& lexer);
+  void parse_loc(Lexer& lexer, Module& module);
 
-  // For inlined code, the outermost call site.
   [[nodiscard]] Location current() const { return current_; }
 
  private:
@@ -26,7 +25,7 @@ class LineTable {
 
   Location current_;
   // `inlined_at` names only the position of an earlier `.loc`, which may be inlined in its turn.
-  std::map<Position, Location> call_sites_;
+  std::map<Position, std::uint32_t> inlined_at_;
 };
 
 }  // namespace clinic::ptx

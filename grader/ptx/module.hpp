@@ -14,6 +14,7 @@ namespace clinic::ptx {
 struct Location {
   int file = 0;
   int line = 0;
+  std::uint32_t inlined_at = 0;  // an index into Module::call_sites, or 0 if it is not inlined
 };
 
 struct Operand {
@@ -76,7 +77,7 @@ struct Function {
   // Parameters, results, and what the body declares in any scope, registers apart.
   std::vector<Variable> variables;
   std::vector<std::uint32_t> parameters;     // indices into `variables`
-  std::vector<std::uint32_t> results;        // likewise
+  std::vector<std::uint32_t> results;        // indices into `variables` too
   std::uint32_t register_count = 0;          // registers in use, numbered densely
   std::optional<std::uint64_t> max_threads;  // from `.maxntid` or `.reqntid`
   std::vector<Instruction> instructions;
@@ -84,9 +85,10 @@ struct Function {
 
 struct Module {
   std::vector<Variable> variables;
-  std::vector<Function> functions;   // a declaration and its definition are one entry
-  std::map<int, std::string> files;  // from `.file`
-  std::string debug_sections;        // unparsed; see debug_info.hpp
+  std::vector<Function> functions;      // a declaration and its definition are one entry
+  std::map<int, std::string> files;     // from `.file`
+  std::vector<Location> call_sites{1};  // each is inlined only at an earlier one
+  std::string debug_sections;           // unparsed; see debug_info.hpp
 };
 
 }  // namespace clinic::ptx

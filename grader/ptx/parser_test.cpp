@@ -120,17 +120,20 @@ TEST_CASE("a table of branch targets becomes a list of labels") {
   CHECK(table.items[1].index == 1);
 }
 
-TEST_CASE("an instruction has the line of the last .loc, or of the outermost call if inlined") {
-  const auto code = kernel_of(R"(
+TEST_CASE("an instruction has the line of the last .loc, and the calls that it is inlined at") {
+  const Module module = parse(R"(.entry k() {
     a; .loc 1 7 2
     b; .loc 2 50 1, function_name f, inlined_at 1 8 3
     c; .loc 3 90 1, function_name g+4, inlined_at 2 50 1
-    d;)")
-                        .instructions;
+    d; })");
+  const auto& code = module.functions.at(0).instructions;
   CHECK(code.at(0).location.line == 0);
   CHECK(code.at(1).location.line == 7);
-  CHECK(code.at(3).location.file == 1);
-  CHECK(code.at(3).location.line == 8);
+  std::vector<std::pair<int, int>> places;
+  for (Location at = code.at(3).location; at.line != 0; at = module.call_sites.at(at.inlined_at)) {
+    places.emplace_back(at.file, at.line);
+  }
+  CHECK(places == std::vector<std::pair<int, int>>{{3, 90}, {2, 50}, {1, 8}});
   CHECK(parse(R"(.file 2 "caf\303\251 \"1\".cu", 5, 6)").files.at(2) == "café \"1\".cu");
 }
 

@@ -8,6 +8,7 @@
 
 #include "compile/source.hpp"
 #include "report/columns.hpp"
+#include "report/wording/wording.hpp"
 #include "support/text.hpp"
 
 namespace clinic::report {
@@ -16,9 +17,9 @@ namespace {
 constexpr std::size_t kNumberColumns = 6;
 
 std::string heading(const check::Finding& finding, const Listing& listing, const Style& style) {
-  const std::string line = finding.line ? fmt::format(":{}", *finding.line) : "";
+  const std::string line = finding.line() ? fmt::format(":{}", *finding.line()) : "";
   return fmt::format("{} {}\n", style.bold(fmt::format("{}{}:", one_line(listing.name()), line)),
-                     style.bad(one_line(finding.title)));
+                     style.bad(one_line(title_of(finding))));
 }
 
 std::string clipped(std::string_view line, std::size_t room) {
@@ -27,8 +28,9 @@ std::string clipped(std::string_view line, std::size_t room) {
 }
 
 std::string quotation(const check::Finding& finding, const Listing& listing, const Style& style) {
-  std::set<int> numbers(finding.other_lines.begin(), finding.other_lines.end());
-  if (finding.line) numbers.insert(*finding.line);
+  const std::vector<int> others = finding.other_lines();
+  std::set<int> numbers(others.begin(), others.end());
+  if (finding.line()) numbers.insert(*finding.line());
   std::erase_if(numbers, [&](int number) { return !listing.has_line(number); });
 
   std::vector<std::pair<int, std::string>> lines;
@@ -72,7 +74,8 @@ const std::string& Listing::line(int number) const {
 std::string finding_text(const check::Finding& finding, const Listing& listing,
                          const Style& style) {
   std::string text = heading(finding, listing, style) + quotation(finding, listing, style);
-  if (!finding.explanation.empty()) text += style.paragraph("  ", finding.explanation);
+  const std::string explanation = wording_of(finding).explanation;
+  if (!explanation.empty()) text += style.paragraph("  ", explanation);
   if (const std::string seen = frequency(finding); !seen.empty()) {
     text += fmt::format("  {}\n", style.dim(seen));
   }

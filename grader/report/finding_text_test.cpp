@@ -13,10 +13,8 @@ std::string text_of(const check::Finding& finding, std::string_view source) {
 }  // namespace
 
 TEST_CASE("a finding opens with its place and quotes each of its lines, however they end") {
-  const check::Finding race{.title = "race on s[0]",
-                            .explanation = "Nothing orders the two.",
-                            .line = 3,
-                            .other_lines = {1, 3},
+  const check::Finding race{.details = {"race on s[0]", "Nothing orders the two."},
+                            .sites = {{{"", 3}}, {{"", 1}}, {{"", 3}}},
                             .count = 1200,
                             .case_id = "b2"};
   for (const char* source :
@@ -32,17 +30,17 @@ TEST_CASE("a finding opens with its place and quotes each of its lines, however 
 }
 
 TEST_CASE("a long line is clipped, and a line that is not there is not quoted") {
-  CHECK(text_of({.title = "t", .line = 1}, std::string(5000, 'x')) ==
+  CHECK(text_of({.details = {"t"}, .sites = {{{"", 1}}}}, std::string(5000, 'x')) ==
         "k.cu:1: t\n     1 | " + std::string(28, 'x') + "...\n");
-  CHECK(text_of({.title = "t", .line = 9, .other_lines = {0, -1}}, "") == "k.cu:9: t\n");
-  CHECK(text_of({.title = "t"}, "x") == "k.cu: t\n");
+  CHECK(text_of({.details = {"t"}, .sites = {{{"", 9}}, {{"", 0}}, {{"", -1}}}}, "") == "k.cu:9: t\n");
+  CHECK(text_of({.details = {"t"}}, "x") == "k.cu: t\n");
 }
 
 TEST_CASE("a student's names and source cannot steer the terminal") {
-  CHECK(text_of({.title = "a\nPASS\x1b[2J", .line = 1}, "x; // caf\xe9 \x1b[1A") ==
+  CHECK(text_of({.details = {"a\nPASS\x1b[2J"}, .sites = {{{"", 1}}}}, "x; // caf\xe9 \x1b[1A") ==
         "k.cu:1: a PASS\uFFFD[2J\n     1 | x; // caf\uFFFD \uFFFD[1A\n");
 }
 
 TEST_CASE("a fault that only a GPU shows is marked") {
-  CHECK(text_of({.title = "t", .gpu_only = true}, "").starts_with("k.cu: t\n  GPU only: "));
+  CHECK(text_of({.details = {"t"}, .gpu_only = true}, "").starts_with("k.cu: t\n  GPU only: "));
 }

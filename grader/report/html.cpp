@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compile/source.hpp"
+#include "report/wording/wording.hpp"
 #include "support/text.hpp"
 
 namespace clinic::embedded {
@@ -35,9 +36,10 @@ std::string escape_html(std::string_view text) {
   return html;
 }
 
-std::string finding_html(const check::Finding& finding) {
-  return fmt::format(R"(<div class="finding"><b>{}</b>{}</div>)", escape_html(finding.title),
-                     escape_html(finding.explanation));
+std::string finding_html(const check::Finding& finding, std::string_view lead) {
+  const auto [title, explanation] = wording_of(finding);
+  return fmt::format(R"(<div class="finding"><b>{}{}</b>{}</div>)", escape_html(lead),
+                     escape_html(title), escape_html(explanation));
 }
 
 std::string annotated_source(std::string_view source, std::span<const check::Finding> findings) {
@@ -49,8 +51,8 @@ std::string annotated_source(std::string_view source, std::span<const check::Fin
     std::string remarks;
     std::string_view mark;
     for (const check::Finding& finding : findings) {
-      if (finding.line == number) remarks += finding_html(finding);
-      if (std::ranges::count(finding.other_lines, number) > 0) mark = R"( class="involved")";
+      if (finding.line() == number) remarks += finding_html(finding);
+      if (std::ranges::count(finding.other_lines(), number) > 0) mark = R"( class="involved")";
     }
     if (!remarks.empty()) mark = R"( class="blamed")";
     if (number > kMostLines && mark.empty()) continue;

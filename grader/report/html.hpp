@@ -12,8 +12,8 @@ namespace clinic::report {
 // Any bytes as text for an element or a quoted attribute.
 std::string escape_html(std::string_view text);
 
-// The title and the explanation, as a `<div class="finding">`.
-std::string finding_html(const check::Finding& finding);
+// The title, after `lead`, and the explanation, as a `<div class="finding">`.
+std::string finding_html(const check::Finding& finding, std::string_view lead = {});
 
 // An `<ol class="source">` with one `<li>` a line. Each finding stands under its line, whose class
 // is then "blamed"; its other lines are "involved". A long file keeps its start and those lines.

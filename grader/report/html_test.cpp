@@ -17,7 +17,7 @@ TEST_CASE("any bytes stay text in HTML") {
 
 TEST_CASE("a finding stands under its line, whatever ends the lines") {
   const std::vector<Finding> findings{
-      {.title = "race on <x>", .explanation = "why", .line = 2, .other_lines = {1}}};
+      {.details = {"race on <x>", "why"}, .sites = {{{"", 2}}, {{"", 1}}}}};
   for (const char* source : {"a\nb<\nc\n", "\xEF\xBB\xBF\x61\r\nb<\r\nc", "a\rb<\rc\r"}) {
     CHECK(annotated_source(source, findings) ==
           R"(<ol class="source"><li class="involved">a</li><li class="blamed">b&lt;)"
@@ -27,7 +27,7 @@ TEST_CASE("a finding stands under its line, whatever ends the lines") {
 }
 
 TEST_CASE("a long file keeps its start and its blamed lines") {
-  const std::vector<Finding> findings{{.title = "far down", .line = 50'000}};
+  const std::vector<Finding> findings{{.details = {"far down"}, .sites = {{{"", 50'000}}}}};
   const std::string html =
       annotated_source(std::string(100'000, 'x') + std::string(60'000, '\n'), findings);
   CHECK(html.size() < 20'000);

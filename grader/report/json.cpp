@@ -2,7 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "device/device.hpp"
+#include "engine/outcome.hpp"
+#include "report/wording/wording.hpp"
 
 namespace clinic::report {
 namespace {
@@ -30,16 +31,34 @@ const char* name_of(Status status) {
   return "not-checked";
 }
 
+Json json_of(sim::Dim3 place) { return {place.x, place.y, place.z}; }
+
+Json json_of(const check::Site& site) {
+  Json lines = Json::array();
+  if (site.line.number != 0) lines.push_back(site.line.number);
+  for (const check::SourceLine& call : site.callers) lines.push_back(call.number);
+  return {{"lines", lines},
+          {"block", site.threads ? json_of(site.threads->block) : Json()},
+          {"thread", site.threads ? json_of(site.threads->first) : Json()}};
+}
+
 Json json_of(const check::Finding& finding) {
-  return {{"kind", check::name_of(finding.kind)}, {"line", or_null(finding.line)},
-          {"case", or_null(finding.case_id)},     {"message", check::message_of(finding)},
-          {"other_lines", finding.other_lines},   {"count", finding.count},
-          {"gpu_only", finding.gpu_only}};
+  Json sites = Json::array();
+  for (const check::Site& site : finding.sites) sites.push_back(json_of(site));
+  return {{"kind", check::name_of(finding.kind)},
+          {"line", or_null(finding.line())},
+          {"case", or_null(finding.case_id)},
+          {"message", message_of(finding)},
+          {"other_lines", finding.other_lines()},
+          {"count", finding.count},
+          {"gpu_only", finding.gpu_only},
+          {"sites", sites},
+          {"element", or_null(finding.element ? finding.element->name : "")}};
 }
 
 Json json_of(const ProgramFinding& entry) {
   Json json = json_of(entry.finding);
-  json["file"] = or_null(entry.finding.file);
+  json["file"] = or_null(entry.finding.file());
   json["labs"] = Json::array();
   for (const ProgramFinding::Lab& lab : entry.labs) json["labs"].push_back(lab.id);
   return json;
@@ -63,17 +82,10 @@ Json json_of(const grade::Evidence& evidence) {
           {"patterns", evidence.patterns}, {"elements", elements}};
 }
 
-Json json_of(const check::Counts& counts) {
-  return {{"work", counts.work},
-          {"busiest_work", counts.busiest_work},
-          {"accesses", counts.accesses},
-          {"busiest_accesses", counts.busiest_accesses},
-          {"atomics", counts.atomics},
-          {"barriers", counts.barriers},
-          {"global_requests", counts.global_requests},
-          {"sectors", counts.sectors},
-          {"shared_requests", counts.shared_requests},
-          {"bank_conflicts", counts.bank_conflicts}};
+Json json_of(const check::Metrics& metrics) {
+  Json json;
+  for (const check::Metric& metric : check::kMetrics) json[metric.name] = metrics.*metric.value;
+  return json;
 }
 
 Json json_of(double number) { return number; }
@@ -116,9 +128,9 @@ Json json_of(const grade::Result& result) {
           {"checks", array_of(result.checks)},
           {"findings", array_of(result.findings)},
           {"evidence", array_of(result.evidence)},
-          {"notes", notes_of(result.notes, result.problem)},
+          {"notes", notes_of(notes_with(result.notes, result.harmless), result.problem)},
           {"problem", or_null(result.problem)},
-          {"printed", result.printed.substr(0, device::kPrintLimit)},
+          {"printed", result.printed.substr(0, engine::kPrintLimit)},
           {"counts", json_of(result.counts)},
           {"microseconds", json_of(result.microseconds)}};
 }

@@ -1,5 +1,5 @@
 module = {
-  'uses': [compile_dep, json_dep, lab_dep],
+  'uses': [compile_dep, json_dep, lab_dep, wording_dep],
   'cold': true,
   'embeds': ['page.css'],
   'sources': [

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "device/device.hpp"
+#include "engine/outcome.hpp"
 #include "report/columns.hpp"
 #include "support/text.hpp"
 
@@ -17,7 +17,7 @@ constexpr std::string_view kMark = "  > ";
 
 std::string printed_text(std::string_view printed, std::size_t most_lines, const Style& style) {
   if (printed.empty()) return {};
-  const auto lines = support::split_lines(printed.substr(0, device::kPrintLimit));
+  const auto lines = support::split_lines(printed.substr(0, engine::kPrintLimit));
   const std::size_t shown = std::min(lines.size(), most_lines);
 
   std::string text = fmt::format("  {}\n", style.bold("your kernel printed"));
@@ -32,9 +32,9 @@ std::string printed_text(std::string_view printed, std::size_t most_lines, const
   }
   if (shown < lines.size()) {
     text += fmt::format("  and more: these are the first {}.\n", support::counted(shown, "line"));
-  } else if (printed.size() > device::kPrintLimit) {
+  } else if (printed.size() > engine::kPrintLimit) {
     text += fmt::format("  and more: these are the first {}.\n",
-                        support::counted(device::kPrintLimit, "byte"));
+                        support::counted(engine::kPrintLimit, "byte"));
   }
   return text;
 }

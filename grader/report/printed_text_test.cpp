@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "device/device.hpp"
+#include "engine/outcome.hpp"
 
 using namespace clinic;
 using report::printed_text;
@@ -21,7 +21,7 @@ TEST_CASE("every row of a kernel's printing is marked, even one that a terminal 
 TEST_CASE("printing is capped, and says so") {
   CHECK(printed_text("a\nb\nc\n", 2, {})
             .ends_with("> b\n  and more: these are the first 2 lines.\n"));
-  CHECK(printed_text(std::string(device::kPrintLimit + 1, 'x'), 2, {}).ends_with("4,000 bytes.\n"));
-  CHECK(printed_text(std::string(device::kPrintLimit, 'x'), 2, {}).ends_with("x\n"));
+  CHECK(printed_text(std::string(engine::kPrintLimit + 1, 'x'), 2, {}).ends_with("4,000 bytes.\n"));
+  CHECK(printed_text(std::string(engine::kPrintLimit, 'x'), 2, {}).ends_with("x\n"));
   CHECK(printed_text("", 2, {}).empty());
 }

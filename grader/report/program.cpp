@@ -54,7 +54,8 @@ std::string to_text(const ProgramResult& result, const std::string& program, con
   std::string text;
   for (const ProgramFinding& entry : result.findings) {
     const check::Finding& finding = entry.finding;
-    text += "\n" + finding_text(finding, listing_of(finding.line ? finding.file : program), style);
+    text +=
+        "\n" + finding_text(finding, listing_of(finding.line() ? finding.file() : program), style);
     text += labs_text(entry, style);
   }
   if (!result.notes.empty() || !result.problem.empty()) text += '\n';

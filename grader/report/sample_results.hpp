@@ -20,9 +20,8 @@ inline grade::Result sample_failure() {
           .cases_run = 4,
           .cases_failed = 1,
           .findings = {{.kind = check::Kind::race,
-                        .title = "race on sum[0]",
-                        .explanation = "Nothing orders the two.",
-                        .line = 1,
+                        .details = {"race on sum[0]", "Nothing orders the two."},
+                        .sites = {{{"k.cu", 1}}},
                         .case_id = "b2"}},
           .evidence = {{.label = "smallest failing launch",
                         .case_id = "b2",
@@ -42,7 +41,7 @@ inline grade::Result sample_pass() {
           .gpu = "H100",
           .checks = {{lab::Check::shapes, grade::CheckResult::Status::passed, 100, 1200}},
           .cases_run = 1200,
-          .counts = {{"<<<4, 64>>>", {.work = 12000}, check::Counts{.work = 900, .atomics = 4}}},
+          .counts = {{"<<<4, 64>>>", {.work = 12000}, check::Metrics{.work = 900, .atomics = 4}}},
           .microseconds = {{"<<<4096, 256>>>", 1250, 11.52}}};
 }
 

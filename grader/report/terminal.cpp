@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "report/columns.hpp"
 #include "report/finding_text.hpp"
 #include "report/printed_text.hpp"
+#include "report/wording/wording.hpp"
 #include "support/text.hpp"
 
 namespace clinic::report {
@@ -59,15 +59,17 @@ std::string evidence_text(const grade::Evidence& evidence, const Style& style) {
 
 // Where a failing launch below says it all again, the finding only points to it.
 check::Finding unrepeated(const check::Finding& finding, const Result& result) {
+  auto [title, explanation] = wording_of(finding);
+  const std::string_view said = explanation;
   const auto again = std::ranges::find_if(result.evidence, [&](const grade::Evidence& evidence) {
     return evidence.case_id == finding.case_id && !evidence.summary.empty() &&
-           finding.explanation.ends_with(evidence.summary + ".");
+           said.ends_with(evidence.summary + ".");
   });
   if (again == result.evidence.end()) return finding;
-  return {.title = again == result.evidence.begin() ? finding.title
-                                                    : finding.title + ", at " + again->label,
-          .line = finding.line,
-          .gpu_only = finding.gpu_only};
+  if (again != result.evidence.begin()) title += ", at " + again->label;
+  check::Finding pointer = check::quoted(finding.kind, title);
+  pointer.gpu_only = finding.gpu_only;
+  return pointer;
 }
 
 std::string status_word(Status status, const Style& style) {
@@ -107,23 +109,12 @@ Rows comparison_heading(std::string_view what, const grade::Comparison<T>& compa
   return rows;
 }
 
-Rows count_rows(const grade::Comparison<check::Counts>& counts) {
-  using check::Counts;
-  constexpr std::array<std::pair<const char*, std::uint64_t Counts::*>, 8> kShown{{
-      {"instructions, all threads", &Counts::work},
-      {"instructions, busiest thread", &Counts::busiest_work},
-      {"memory accesses, all threads", &Counts::accesses},
-      {"memory accesses, busiest thread", &Counts::busiest_accesses},
-      {"atomics", &Counts::atomics},
-      {"barriers, busiest block", &Counts::barriers},
-      {"32-byte sectors of global memory", &Counts::sectors},
-      {"bank conflicts", &Counts::bank_conflicts},
-  }};
+Rows count_rows(const grade::Comparison<check::Metrics>& counts) {
   Rows rows = comparison_heading("counted on", counts);
-  for (const auto& [label, member] : kShown) {
+  for (const auto& [member, name, label] : check::kMetrics) {
     const std::uint64_t yours = counts.submission.*member;
     const std::uint64_t theirs = counts.reference ? (*counts.reference).*member : 0;
-    if (yours == 0 && theirs == 0) continue;
+    if (label == nullptr || (yours == 0 && theirs == 0)) continue;
     rows.push_back({fmt::format("  {}", label), support::with_commas(yours)});
     if (counts.reference) rows.back().push_back(support::with_commas(theirs));
   }
@@ -156,7 +147,8 @@ std::string costs_text(const Result& result, const Style& style) {
 std::string notes_text(const Result& result, const Style& style) {
   const std::string lead = style.warning("note") + "   ";
   std::string text;
-  for (const std::string& note : result.notes) text += style.paragraph(lead, note);
+  for (const std::string& note : notes_with(result.notes, result.harmless))
+    text += style.paragraph(lead, note);
   if (!result.gpu && result.cases_run > 0 && result.verdict != Verdict::not_graded) {
     text += style.paragraph(lead, "Only the simulator ran this kernel. No GPU took part.");
   }

@@ -35,8 +35,8 @@ again  clinic grade 07
 
 TEST_CASE("a wrong output is given once") {
   grade::Result result = sample_failure();
-  result.findings = {{.title = "wrong output",
-                      .explanation = "At <<<2, 2>>>, " + result.evidence[0].summary + ".",
+  result.findings = {{.fault = check::Fault::wrong_output,
+                      .details = {"<<<2, 2>>>", result.evidence[0].summary},
                       .case_id = "b2"}};
   CHECK(to_text(result, "", {}).find("wrong output\n\n  smallest") != std::string::npos);
   result.evidence.insert(result.evidence.begin(), {.label = "another", .case_id = "b1"});
@@ -96,8 +96,8 @@ TEST_CASE("a brief report has the first cause and its launch, and counts the oth
   result.notes.clear();
   result.evidence[0].elements.clear();
   result.evidence.push_back({.label = "the reported launch", .case_id = "b64"});
-  result.findings.push_back({.kind = check::Kind::uninitialized, .title = "use of x"});
-  result.findings.push_back({.kind = check::Kind::wrong_result, .title = "wrong output"});
+  result.findings.push_back({.kind = check::Kind::uninitialized, .details = {"use of x"}});
+  result.findings.push_back({.kind = check::Kind::wrong_result, .details = {"wrong output"}});
   CHECK(to_brief_text(result, "sum[0] += x;", {}) ==
         R"(07-sample  FAIL  10/100    H100 + simulator, seed 4
 

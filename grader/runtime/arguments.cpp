@@ -1,7 +1,5 @@
 #include "runtime/arguments.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 #include <span>
@@ -16,8 +14,8 @@ constexpr sim::Address kFarthestIndex = sim::Address{1} << 32;
 
 Arguments::Arguments(std::string_view packed, const Kernel& kernel, Buffers& buffers)
     : buffers_(buffers) {
-  const auto& described = kernel.program->debug_info().parameters;
-  const auto found = described.find(kernel.program->kernel_function().name);
+  const auto& described = kernel.builds.debug()->debug_info().parameters;
+  const auto found = described.find(kernel.builds.debug()->kernel_function().name);
   std::vector<ptx::SourceParameter> parameters;
   if (found != described.end()) parameters = found->second;
   // DWARF leaves out a parameter that has no name, and then the others cannot be told apart.
@@ -49,45 +47,39 @@ Arguments::Arguments(std::string_view packed, const Kernel& kernel, Buffers& buf
   }
 }
 
-void Arguments::explain(check::Finding& finding, sim::Address address) const {
+void Arguments::add_host_facts(check::Finding& finding) const {
+  if (!finding.element) return;
+  const sim::Address address = finding.element->address;
   const Buffer* buffer = buffers_.find(address);
-  if (buffer == nullptr) {
-    if (sim::slot_of(address) < sim::kSharedSlots) explain_stranger(finding, address);
-    return;
-  }
-  finding.explanation += buffers_.story(*buffer, finding);
-  if (buffer->is_variable()) return;
+  if (buffer == nullptr && sim::slot_of(address) < sim::kSharedSlots)
+    blame_pointer(finding, address);
+  if (buffer == nullptr || buffer->is_variable()) return;
+  check::Allocation& allocation = finding.allocation.emplace(buffers_.allocation_of(*buffer));
   for (const auto& [parameter, value] : pointers_) {
     if (buffers_.find(value) != buffer || parameter == buffer->name()) continue;
     const auto element = static_cast<std::int64_t>(buffer->region->element_size);
-    finding.explanation +=
-        fmt::format(" {} points at {}[{}].", parameter, buffer->name(),
-                    static_cast<std::int64_t>(value - buffer->region->start) / element);
+    allocation.pointers.emplace_back(
+        parameter, static_cast<std::int64_t>(value - buffer->region->start) / element);
   }
 }
 
-void Arguments::explain_stranger(check::Finding& finding, sim::Address address) const {
+// For an address that lies in no buffer.
+void Arguments::blame_pointer(check::Finding& finding, sim::Address address) const {
   const Pointer* nearest = nullptr;
   for (const Pointer& pointer : pointers_) {
     if (address - pointer.value >= kFarthestIndex) continue;
     if (nearest == nullptr || pointer.value > nearest->value) nearest = &pointer;
   }
-  if (nearest != nullptr && buffers_.find(nearest->value) != nullptr) {
-    finding.explanation += fmt::format("\nIt lies far past the end of {}.", nearest->parameter);
+  using check::Fault;
+  if (address >= kLowestPointer) finding.fault = Fault::host_pointer;
+  if (nearest == nullptr) return;
+  finding.details.push_back(nearest->parameter);
+  if (buffers_.find(nearest->value) != nullptr) {
+    finding.fault = Fault::far_outside;
   } else if (address < kLowestPointer) {
-    if (nearest == nullptr) return;
-    finding.explanation +=
-        fmt::format("\nThe host passes a null pointer for {}.", nearest->parameter);
-  } else if (nearest != nullptr && nearest->value >= kLowestPointer) {
-    finding.title =
-        fmt::format("{} is a host pointer, which a kernel cannot use", nearest->parameter);
-    finding.explanation +=
-        "\nA kernel reaches only what cudaMalloc and its like allocate. Copy the data there with "
-        "cudaMemcpy, and pass that pointer.";
-  } else {
-    finding.explanation +=
-        "\nIt looks like a host pointer. Copying a struct or an array of pointers to the device "
-        "does not copy what they point to.";
+    finding.fault = Fault::null_argument;
+  } else if (nearest->value >= kLowestPointer) {
+    finding.fault = Fault::host_argument;
   }
 }
 

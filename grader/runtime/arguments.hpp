@@ -19,8 +19,8 @@ class Arguments {
   // Those that any argument points into, a struct's members included.
   [[nodiscard]] const std::vector<Buffer*>& buffers() const { return given_; }
 
-  // Adds to a finding what the host knows of the memory at that address.
-  void explain(check::Finding& finding, sim::Address address) const;
+  // Adds to a finding what the host knows of its element.
+  void add_host_facts(check::Finding& finding) const;
 
  private:
   struct Pointer {
@@ -28,7 +28,7 @@ class Arguments {
     sim::Address value = 0;
   };
 
-  void explain_stranger(check::Finding& finding, sim::Address address) const;
+  void blame_pointer(check::Finding& finding, sim::Address address) const;
 
   Buffers& buffers_;
   std::vector<std::vector<std::byte>> bytes_;

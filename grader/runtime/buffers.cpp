@@ -6,11 +6,13 @@
 #include <algorithm>
 
 #include "ptx/debug_info.hpp"
+#include "report/wording/wording.hpp"
 #include "support/text.hpp"
 
 namespace clinic::runtime {
 namespace {
 
+using check::Fault;
 using wire::Memory;
 using wire::Status;
 
@@ -61,17 +63,15 @@ wire::Reply Buffers::allocate(const wire::Header& call, const wire::Allocate& re
   if (request.size == 0) return {};
   Buffer* buffer = place(request.memory, request.size);
   if (buffer == nullptr) {
-    check::Finding finding{
-        check::Kind::wrong_result, fmt::format("{} fails", call.call),
-        fmt::format("It asks for {} bytes, which no GPU has.", support::with_commas(request.size))};
-    sites_.place(finding, call.trace);
     if (request.size > kLargestRealDevice) {
-      ledger_.add_unless_handled(finding);
-      ledger_.error_seen();  // it is returned
+      log_.add_unless_handled(finding_at(call, check::Kind::wrong_result, Fault::huge_allocation,
+                                         nullptr, {support::with_commas(request.size)}));
+      log_.error_seen();  // it is returned
     } else {
-      ledger_.cannot_judge(fmt::format(
+      log_.cannot_judge(fmt::format(
           "The simulator has room for {} MiB, and {}{} goes past that. Try a smaller size.",
-          support::with_commas(capacity() >> 20), call.call, sites_.on_line(call.trace, {})));
+          support::with_commas(capacity() >> 20), call.call,
+          report::on_line(sites_.find(call.trace).line, {})));
     }
     return {.status = Status::out_of_memory};
   }
@@ -89,34 +89,17 @@ void Buffers::free(Buffer& buffer, const wire::Trace& trace) {
   buffer.freed_at = trace;
 }
 
-wire::Reply Buffers::refuse_release(const wire::Header& call, const Buffer* buffer,
-                                    std::string title, std::string explanation) {
-  check::Finding finding{check::Kind::out_of_bounds, std::move(title), std::move(explanation)};
-  sites_.place(finding, call.trace);
-  if (buffer != nullptr) finding.explanation += story(*buffer, finding);
-  ledger_.add(finding);
-  return {.status = Status::invalid_value};
-}
-
 wire::Reply Buffers::release(const wire::Header& call, const wire::Release& request) {
   Buffer* buffer = find(request.address);
-  if (buffer == nullptr || buffer->is_variable()) {
-    return refuse_release(call, nullptr, fmt::format("{} of memory that is not its own", call.call),
-                          "No call of CUDA's allocated what this points to.");
-  }
-  if (buffer->freed_at) {
-    return refuse_release(call, buffer, fmt::format("{} is freed twice", buffer->name()),
-                          "The pointer still holds the address that it had before.");
-  }
-  if (request.address != buffer->region->start) {
-    return refuse_release(call, buffer,
-                          fmt::format("{} of a part of {}", call.call, buffer->name()),
-                          "It takes the very pointer that was allocated, and this one has moved.");
-  }
+  const auto refuse = [&](Fault fault, const char* right_call = "") {
+    log_.add(finding_at(call, check::Kind::out_of_bounds, fault, buffer, {right_call}));
+    return wire::Reply{.status = Status::invalid_value};
+  };
+  if (buffer == nullptr || buffer->is_variable()) return refuse(Fault::foreign_free);
+  if (buffer->freed_at) return refuse(Fault::double_free);
+  if (request.address != buffer->region->start) return refuse(Fault::partial_free);
   if (request.pinned != (buffer->memory == Memory::pinned)) {
-    return refuse_release(
-        call, buffer, fmt::format("{} of the wrong kind of memory", call.call),
-        fmt::format("This needs {}.", request.pinned ? "cudaFree" : "cudaFreeHost"));
+    return refuse(Fault::wrong_kind_of_free, request.pinned ? "cudaFree" : "cudaFreeHost");
   }
   free(*buffer, call.trace);
   if (!buffer->host_can_reach()) return {};
@@ -132,7 +115,7 @@ void Buffers::release_all(const wire::Trace& trace) {
 wire::Word Buffers::adopt(sim::Region& variable, bool managed) {
   const std::uint64_t size = variable.size;
   const auto block = arena_.take(padded(size), kMargin);
-  if (!block) ledger_.give_up("The simulator has no room for the program's __device__ variables.");
+  if (!block) log_.give_up("The simulator has no room for the program's __device__ variables.");
   const std::uint64_t offset = *block + kMargin;
   std::copy_n(variable.data, size, arena_.data() + offset);
   variable.data = arena_.data() + offset;
@@ -158,19 +141,24 @@ wire::Word Buffers::hosts_address(const Buffer& buffer, sim::Address address) co
   return hosts_view_ + (buffer.region->data - arena_.data()) + (address - buffer.region->start);
 }
 
-std::string Buffers::story(const Buffer& buffer, const check::Finding& beside) {
-  if (buffer.is_variable()) return "";
-  std::string text =
-      fmt::format("\n{}{} is the {} from {}{}", buffer.name(),
-                  buffer.kernel.empty() ? "" : fmt::format(", as {} calls it,", buffer.kernel),
-                  support::counted(buffer.size, "byte"), buffer.made_by->call,
-                  sites_.on_line(buffer.made_by->trace, beside));
-  if (buffer.pitch != 0) {
-    text += fmt::format(", in rows of {} that start {} apart",
-                        support::counted(buffer.width, "byte"), support::with_commas(buffer.pitch));
-  }
-  if (buffer.freed_at) text += ", which were freed" + sites_.on_line(*buffer.freed_at, beside);
-  return text + '.';
+check::Allocation Buffers::allocation_of(const Buffer& buffer) {
+  if (!buffer.made_by) return {buffer.name()};
+  return {buffer.name(),
+          buffer.kernel,
+          buffer.made_by->call,
+          sites_.find(buffer.made_by->trace).line,
+          buffer.size,
+          buffer.pitch,
+          buffer.width,
+          buffer.freed_at ? std::optional(sites_.find(*buffer.freed_at).line) : std::nullopt};
+}
+
+check::Finding Buffers::finding_at(const wire::Header& call, check::Kind kind, Fault fault,
+                                   const Buffer* buffer, std::vector<std::string> details) {
+  details.insert(details.begin(), call.call);
+  check::Finding finding{kind, fault, std::move(details), {sites_.find(call.trace)}};
+  if (buffer != nullptr) finding.allocation = allocation_of(*buffer);
+  return finding;
 }
 
 }  // namespace clinic::runtime

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "runtime/arena.hpp"
-#include "runtime/ledger.hpp"
+#include "runtime/finding_log.hpp"
 #include "runtime/sites.hpp"
 #include "sim/memory.hpp"
 
@@ -32,7 +32,8 @@ struct Buffer {
 
 class Buffers {
  public:
-  Buffers(Sites& sites, Ledger& ledger) : sites_(sites), ledger_(ledger) {}
+  Buffers(sim::Memory& memory, Sites& sites, FindingLog& log)
+      : memory_(memory), sites_(sites), log_(log) {}
 
   [[nodiscard]] const Arena& arena() const { return arena_; }
   void set_hosts_view(wire::Word address) { hosts_view_ = address; }
@@ -52,20 +53,22 @@ class Buffers {
   // Where the program has the bytes at that address of the buffer's.
   [[nodiscard]] wire::Word hosts_address(const Buffer& buffer, sim::Address address) const;
 
-  // A sentence on where it was allocated and freed; nothing for a variable.
-  std::string story(const Buffer& buffer, const check::Finding& beside);
+  check::Allocation allocation_of(const Buffer& buffer);
+
+  // A finding at a call of the host's, about that buffer if there is one. The call's name goes
+  // before the details.
+  check::Finding finding_at(const wire::Header& call, check::Kind kind, check::Fault fault,
+                            const Buffer* buffer, std::vector<std::string> details = {});
 
  private:
   Buffer* place(wire::Memory memory, std::uint64_t size);
   void free(Buffer& buffer, const wire::Trace& trace);
-  wire::Reply refuse_release(const wire::Header& call, const Buffer* buffer, std::string title,
-                             std::string explanation);
 
+  sim::Memory& memory_;
   Sites& sites_;
-  Ledger& ledger_;
+  FindingLog& log_;
   Arena arena_{wire::kArenaBytes};
   wire::Word hosts_view_ = 0;
-  sim::Memory memory_;
   std::map<sim::Address, Buffer> buffers_;  // by start
   std::uint64_t in_use_ = 0;
   std::uint64_t made_ = 0;

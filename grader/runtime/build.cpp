@@ -6,10 +6,12 @@
 
 #include "runtime/build_log.hpp"
 #include "runtime/standin_source.hpp"
+#include "sim/target.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/parallel.hpp"
 #include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace clinic::runtime {
 namespace {
@@ -24,7 +26,8 @@ class Builder {
       : settings_(settings), toolkit_(toolkit), folder_(std::move(folder)) {}
 
   Built run() {
-    Built built{folder_ / "bin" / fs::path(settings_.sources.front()).stem(), compile_all()};
+    Built built{folder_ / "bin" / fs::path(settings_.sources.front()).stem()};
+    compile_all(built);
     if (!built.errors.empty()) return built;
     fs::create_directory(built.executable.parent_path());
     Finished linked = link(built.executable);
@@ -50,25 +53,48 @@ class Builder {
       throw std::runtime_error("the stand-in runtime does not build:\n" + run.out);
   }
 
-  std::vector<check::Finding> compile_all() {
-    const std::size_t count = settings_.sources.size();
-    for (std::size_t i = 0; i <= count; ++i) objects_.push_back(folder_ / fmt::format("{}.o", i));
-    std::vector<Finished> runs(count);
-    support::parallel_for(count + 1, support::usable_cores(), [&](std::size_t i) {
-      if (i == count) return compile_ours(write_standin(folder_), objects_[i]);
-      const std::string& source = settings_.sources[i];
-      // -G keeps every access as it was written, and -g gives the host's calls their lines.
-      // With DWARF 5, addr2line 2.40 names the wrong file for what CUDA 12.1 builds.
-      runs[i] = nvcc(
-          {"-c", source.starts_with('-') ? "./" + source : source, "-o", objects_[i], "-G", "-g",
-           "-Xcompiler=-gdwarf-4", "-gencode=arch=compute_80,code=compute_80", "--no-compress"},
-          settings_.nvcc_options);
+  [[nodiscard]] Finished compile_users(const std::string& source, Words words) const {
+    words.insert(words.end(), {source.starts_with('-') ? "./" + source : source, "--no-compress"});
+    return nvcc(words, settings_.nvcc_options);
+  }
+
+  // Each source has two jobs, its debug build and its optimised one. The stand-in's comes last.
+  void compile_all(Built& built) {
+    const Words& sources = settings_.sources;
+    for (std::size_t i = 0; i <= sources.size(); ++i)
+      objects_.push_back(folder_ / fmt::format("{}.o", i));
+    const auto gencode = [](std::string_view code) {
+      return fmt::format(fmt::runtime("-gencode=arch=compute_{0},code=" + std::string(code)),
+                         sim::kTarget.arch);
+    };
+    std::vector<Finished> runs(2 * sources.size());
+    support::parallel_for(runs.size() + 1, support::usable_cores(), [&](std::size_t job) {
+      const std::string& object = objects_[job / 2];
+      if (job == runs.size()) return compile_ours(write_standin(folder_), object);
+      const std::string& source = sources[job / 2];
+      if (job % 2 == 0) {
+        // -G keeps every access as it was written, and -g gives the host's calls their lines.
+        // With DWARF 5, addr2line 2.40 names the wrong file for what CUDA 12.1 builds.
+        runs[job] = compile_users(source, {"-c", "-o", object, "-G", "-g", "-Xcompiler=-gdwarf-4",
+                                           gencode("compute_{0}")});
+      } else if (source.ends_with(".cu")) {
+        runs[job] = compile_users(source, {"-fatbin", "-o", object + ".fatbin", "-lineinfo",
+                                           "-Xptxas=-v", gencode("[compute_{0},sm_{0}]")});
+      }
     });
-    const auto failed =
-        std::ranges::find_if(runs, [](const Finished& run) { return run.status != 0; });
-    if (failed == runs.end()) return {};
-    if (failed->out.starts_with("nvcc fatal")) throw support::UserError(failed->out);
-    return compile_errors(failed->out, UsersFiles(toolkit_));
+
+    for (std::size_t job = 0; job < runs.size() && built.errors.empty(); ++job) {
+      const auto& [status, log, unused] = runs[job];
+      const std::string& source = sources[job / 2];
+      const bool needs_newer_gpu = job % 2 == 1 && support::contains(log, ".target ");
+      if (status != 0 && !needs_newer_gpu) {
+        if (log.starts_with("nvcc fatal")) throw support::UserError(log);
+        built.errors = compile_errors(log, source, UsersFiles(toolkit_));
+      } else if (job % 2 == 1 && source.ends_with(".cu")) {
+        built.optimised.push_back(
+            {status == 0 ? support::read_file(objects_[job / 2] + ".fatbin") : "", log});
+      }
+    }
   }
 
   // At a fixed address, so that a return address is what addr2line takes.

@@ -11,8 +11,15 @@
 
 namespace clinic::runtime {
 
+// A .cu file's device code as a GPU would get it.
+struct OptimisedFile {
+  std::string fat_binary;  // empty if the file needs a newer GPU than the target
+  std::string assembler_log;
+};
+
 struct Built {
-  std::filesystem::path executable;
+  std::filesystem::path executable;  // with the debug build of the device code
+  std::vector<OptimisedFile> optimised;
   std::vector<check::Finding> errors;
 };
 

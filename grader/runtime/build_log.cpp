@@ -6,7 +6,7 @@
 #include <array>
 #include <cctype>
 
-#include "compile/diagnostics.hpp"
+#include "compile/messages.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -20,35 +20,36 @@ constexpr std::size_t kMostErrors = 5;
 constexpr std::size_t kLongestQuote = 2000;
 
 Finding quoting(std::string title, std::string_view log) {
-  return {Kind::compile_error, std::move(title),
-          std::string(support::trim(log.substr(0, kLongestQuote)))};
+  return check::quoted(Kind::compile_error, std::move(title),
+                       std::string(support::trim(log.substr(0, kLongestQuote))));
 }
 
 Finding finding_for(const compile::Diagnostic& error, const UsersFiles& users_files) {
-  Finding finding{Kind::compile_error, error.message};
-  for (const std::string& detail : error.details) finding.explanation += detail + '\n';
+  std::string explanation;
+  for (const std::string& detail : error.details) explanation += detail + '\n';
   if (support::contains(error.message, "No such file")) {
-    finding.explanation += "Name the folder that holds it with -I FOLDER.";
+    explanation += "Name the folder that holds it with -I FOLDER.";
   }
-  finding.explanation = support::trim(finding.explanation);
+  Finding finding =
+      check::quoted(Kind::compile_error, error.message, std::string(support::trim(explanation)));
   std::vector<compile::Place> places{error.place};
   places.insert(places.end(), error.context.begin(), error.context.end());
   const auto users = std::ranges::find_if(places, users_files, &compile::Place::file);
-  if (users != places.end() && !error.from_assembler) {
-    finding.file = support::display_path(users->file);
-    finding.line = users->line;
-  }
+  if (users != places.end()) finding.sites = {{{support::display_path(users->file), users->line}}};
   return finding;
 }
 
 }  // namespace
 
-std::vector<Finding> compile_errors(std::string_view log, const UsersFiles& users_files) {
+std::vector<Finding> compile_errors(std::string_view log, const std::string& source,
+                                    const UsersFiles& users_files) {
   std::vector<Finding> findings;
   for (const compile::Diagnostic& error : compile::parse_log(compile::condensed(log))) {
-    if (error.is_error && findings.size() < kMostErrors) {
-      findings.push_back(finding_for(error, users_files));
-    }
+    if (!error.is_error || findings.size() == kMostErrors) continue;
+    findings.push_back(error.from_assembler
+                           ? compile::assembler_finding(
+                                 error, compile::SourceText(support::read_file(source)), source)
+                           : finding_for(error, users_files));
   }
   if (findings.empty()) findings.push_back(quoting("the program does not compile", log));
   return findings;
@@ -87,10 +88,11 @@ std::vector<Finding> link_errors(std::string_view log) {
     if (findings.size() == kMostErrors) break;
     findings.push_back(
         symbol == "main"
-            ? Finding{Kind::compile_error, "the program has no main()",
-                      "check takes a whole program. A lab's kernel is for the grade command."}
-            : Finding{Kind::compile_error, fmt::format("nothing defines {}", symbol),
-                      "Name every source file of the program, and any library as --nvcc=-lNAME."});
+            ? check::quoted(Kind::compile_error, "the program has no main()",
+                            "check takes a whole program. A lab's kernel is for the grade command.")
+            : check::quoted(
+                  Kind::compile_error, fmt::format("nothing defines {}", symbol),
+                  "Name every source file of the program, and any library as --nvcc=-lNAME."));
   }
   if (findings.empty()) findings.push_back(quoting("the program does not link", log));
   return findings;

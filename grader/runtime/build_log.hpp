@@ -12,7 +12,8 @@
 namespace clinic::runtime {
 
 // The first few errors, each at a line of the user's where it has one.
-std::vector<check::Finding> compile_errors(std::string_view log, const UsersFiles& users_files);
+std::vector<check::Finding> compile_errors(std::string_view log, const std::string& source,
+                                           const UsersFiles& users_files);
 
 std::set<std::string> undefined_symbols(std::string_view log);
 

@@ -5,7 +5,6 @@
 
 #include <cstring>
 
-#include "runtime/build.hpp"
 #include "runtime/interruption.hpp"
 #include "runtime/server.hpp"
 #include "support/channel.hpp"
@@ -42,24 +41,22 @@ bool is_crash(int signal) {
 }
 
 std::optional<Finding> judge_ending(int status, const Server& server, Sites& sites,
-                                    Ledger& ledger) {
+                                    FindingLog& log) {
   if (status == 0) return std::nullopt;
   if (WIFEXITED(status)) {
-    return Finding{Kind::wrong_result,
-                   fmt::format("the program exits with status {}", WEXITSTATUS(status)),
-                   "No kernel broke a rule, so look to what the program printed."};
+    return Finding{
+        Kind::wrong_result, check::Fault::bad_exit_status, {std::to_string(WEXITSTATUS(status))}};
   }
   const int signal = WTERMSIG(status);
   if (!is_crash(signal)) {
-    ledger.cannot_judge(fmt::format("The program was ended early: {}.", ::strsignal(signal)));
+    log.cannot_judge(fmt::format("The program was ended early: {}.", ::strsignal(signal)));
     return std::nullopt;
   }
-  Finding crash{Kind::wrong_result, fmt::format("the program crashes: {}", ::strsignal(signal)),
-                "This is in its own code on the host, and not in a kernel."};
+  Finding crash{Kind::wrong_result, check::Fault::crash, {::strsignal(signal)}};
   if (!server.crash()) return crash;
-  sites.place(crash, *server.crash());
+  crash.sites = {sites.find(*server.crash())};
   // A program aborts on purpose, and often because of what has been found already.
-  if (signal != SIGABRT) ledger.add(crash);
+  if (signal != SIGABRT) log.add(crash);
   return crash;
 }
 
@@ -68,27 +65,26 @@ std::optional<Finding> judge_ending(int status, const Server& server, Sites& sit
 report::ProgramResult check_program(const Settings& settings) {
   const support::TemporaryFolder folder;
   const Built built = build(settings, compile::find_toolkit(), folder.path());
-  if (built.errors.empty()) return check_executable(settings, built.executable);
+  if (built.errors.empty()) return check_executable(settings, built);
   report::ProgramResult result;
   for (const Finding& error : built.errors) result.findings.push_back({error});
   return result;
 }
 
-report::ProgramResult check_executable(const Settings& settings,
-                                       const std::filesystem::path& executable) {
-  Ledger ledger;
-  Sites sites(executable, compile::find_toolkit());
-  Server server(settings, sites, ledger);
-  const int status = serve(settings, executable, server);
-  if (Interruption::happened()) ledger.cannot_judge("The check was interrupted.");
-  if (Interruption::happened() || server.stopped()) return ledger.close(std::nullopt);
+report::ProgramResult check_executable(const Settings& settings, const Built& built) {
+  FindingLog log;
+  Sites sites(built.executable, compile::find_toolkit());
+  Server server(settings, built, sites, log);
+  const int status = serve(settings, built.executable, server);
+  if (Interruption::happened()) log.cannot_judge("The check was interrupted.");
+  if (Interruption::happened() || server.stopped()) return log.close(std::nullopt);
 
   if (server.has_unshown_printing()) {
-    ledger.note(
+    log.note(
         "What a kernel printed never appears, because the program ends without waiting for it. "
         "Call cudaDeviceSynchronize() after the launch.");
   }
-  report::ProgramResult result = ledger.close(judge_ending(status, server, sites, ledger));
+  report::ProgramResult result = log.close(judge_ending(status, server, sites, log));
   if (WIFEXITED(status)) result.exit_status = WEXITSTATUS(status);
   if (WIFSIGNALED(status)) result.signal = WTERMSIG(status);
   return result;

@@ -1,10 +1,8 @@
 // A whole program, from its sources to its findings.
 #pragma once
 
-#include <filesystem>
-
 #include "report/program.hpp"
-#include "runtime/settings.hpp"
+#include "runtime/build.hpp"
 
 namespace clinic::runtime {
 
@@ -13,7 +11,6 @@ namespace clinic::runtime {
 report::ProgramResult check_program(const Settings& settings);
 
 // The same, for what `build` has made.
-report::ProgramResult check_executable(const Settings& settings,
-                                       const std::filesystem::path& executable);
+report::ProgramResult check_executable(const Settings& settings, const Built& built);
 
 }  // namespace clinic::runtime

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "report/wording/wording.hpp"
 #include "runtime/build.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -26,7 +27,7 @@ report::ProgramResult run(const std::string& name) {
   static const support::TemporaryFolder folder;
   static const Built built = build({.sources = {source()}}, compile::find_toolkit(), folder.path());
   REQUIRE(built.errors.empty());
-  return check_executable({.arguments = {name}, .limit = 1'000'000}, built.executable);
+  return check_executable({.arguments = {name}, .limit = 1'000'000}, built);
 }
 
 int line_marked(const std::string& name) {
@@ -52,6 +53,12 @@ TEST_CASE("each mistake is one finding, at its line" * doctest::skip(!has_nvcc()
       {"empty-grid", Kind::wrong_result, "gridDim.x is 0"},
       {"big-shared", Kind::wrong_result, "50,000 bytes of dynamic shared memory"},
       {"fatal-launch", Kind::wrong_result, "the launch of fill is invalid"},
+      {"registers", Kind::wrong_result, "too many registers for a block of 1,024 threads"},
+      {"misaligned-load", Kind::out_of_bounds, "8 bytes at once, 4 bytes into in"},
+      {"misaligned-store", Kind::out_of_bounds, "writes 8 bytes at once"},
+      {"misaligned-later", Kind::out_of_bounds, "8 bytes at once, 4 bytes into in"},
+      {"garbage-rounds", Kind::uninitialized, "use of unwritten in[0]"},
+      {"in-helper", Kind::out_of_bounds, "That is in the call on line"},
       {"host-pointer", Kind::out_of_bounds, "out is a host pointer"},
       {"null-pointer", Kind::out_of_bounds, "a null pointer for out"},
       {"moved-pointer", Kind::out_of_bounds, "out points at buffer1[4]"},
@@ -94,14 +101,14 @@ TEST_CASE("each mistake is one finding, at its line" * doctest::skip(!has_nvcc()
     if (result.findings.empty()) continue;
     const check::Finding& finding = result.findings.front().finding;
     CHECK(finding.kind == mistake.kind);
-    CHECK(finding.line.value_or(0) == line_marked(mistake.name));
-    CHECK(has(check::message_of(finding), mistake.words));
+    CHECK(finding.line().value_or(0) == line_marked(mistake.name));
+    CHECK(has(report::message_of(finding), mistake.words));
   }
 }
 
 TEST_CASE("what only looks like a mistake is clean" * doctest::skip(!has_nvcc())) {
   for (const std::string name : {"handled-launch", "unused-garbage", "padding", "waits",
-                                 "other-half", "good-lock", "heap"}) {
+                                 "other-half", "good-lock", "heap", "aligned", "occupancy"}) {
     const report::ProgramResult result = run(name);
     INFO(name, report::to_text(result, source(), {}));
     CHECK(result.verdict() == Verdict::pass);
@@ -111,10 +118,22 @@ TEST_CASE("what only looks like a mistake is clean" * doctest::skip(!has_nvcc())
   CHECK(has(run("unshown").notes.at(0), "never appears"));
 }
 
+TEST_CASE("what the assembler refuses is a compile error, at its line" *
+          doctest::skip(!has_nvcc())) {
+  const support::TemporaryFolder folder;
+  const std::string file = folder.path() / "large.cu";
+  support::write_file(file, R"(__global__ void k(int* out) {
+    __shared__ volatile int s[16384]; s[*out] = 1; *out = s[1]; }
+    int main() {})");
+  const report::ProgramResult result = check_program({.sources = {file}});
+  CHECK(report::title_of(result.findings.at(0).finding) == "too much shared memory");
+  CHECK(result.findings.at(0).finding.line() == 2);
+}
+
 TEST_CASE("how the program ended is told" * doctest::skip(!has_nvcc())) {
   const report::ProgramResult failed = run("status");
   CHECK(failed.exit_status == 7);
-  CHECK(has(failed.findings.at(0).finding.title, "status 7"));
+  CHECK(has(report::title_of(failed.findings.at(0).finding), "status 7"));
   CHECK(run("found-before-crash").signal == SIGABRT);
   CHECK(run("assertion").exit_status == 0);  // it saw the error that it expects
 }

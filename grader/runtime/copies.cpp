@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/lessons.hpp"
 #include "support/text.hpp"
 
 namespace clinic::runtime {
 namespace {
 
+using check::Fault;
 using check::Kind;
 using support::counted;
 using wire::Direction;
@@ -40,11 +40,12 @@ Copies::Side Copies::side(const char* role, wire::Rows rows, std::uint64_t width
   return {role, rows, width, height, buffers_.find(rows.address)};
 }
 
-void Copies::report(const wire::Header& call, check::Finding finding, const Buffer* buffer,
-                    const Lessons& lessons) {
-  sites_.place(finding, call.trace);
-  if (buffer != nullptr) finding.explanation += buffers_.story(*buffer, finding);
-  ledger_.add(std::move(finding), lessons);
+void Copies::report(const wire::Header& call, Fault fault, const Buffer* buffer,
+                    std::vector<std::string> details) {
+  const Kind kind = fault == Fault::no_direction        ? Kind::wrong_result
+                    : fault == Fault::copy_of_unwritten ? Kind::uninitialized
+                                                        : Kind::out_of_bounds;
+  log_.add(buffers_.finding_at(call, kind, fault, buffer, std::move(details)));
 }
 
 Status Copies::check_direction(const wire::Header& call, const Side& to, const Side& from,
@@ -52,10 +53,7 @@ Status Copies::check_direction(const wire::Header& call, const Side& to, const S
   if (direction == Direction::inferred) return Status::success;
   const auto asked = static_cast<std::size_t>(direction);
   if (asked >= kDirections.size()) {
-    report(call,
-           {Kind::wrong_result, fmt::format("{} in no direction", call.call),
-            "Its direction is none of the cudaMemcpyKind values."},
-           nullptr);
+    report(call, Fault::no_direction, nullptr, {});
     return Status::invalid_direction;
   }
   // Pinned and managed memory will do for either side.
@@ -68,58 +66,39 @@ Status Copies::check_direction(const wire::Header& call, const Side& to, const S
     if (side.buffer == nullptr) return stranger(side.rows.address);
     return side.on_device() ? "device memory" : "memory that the host shares";
   };
-  check::Finding finding{Kind::out_of_bounds, fmt::format("{} in the wrong direction", call.call),
-                         fmt::format("It says {}, but the destination, which comes first, is {} "
-                                     "and the source is {}.",
-                                     kDirections.at(asked), what(to), what(from))};
-  if (to.buffer == nullptr && from.buffer == nullptr) {
-    finding.title = fmt::format("{} with no device memory on either side", call.call);
-    finding.explanation +=
-        " Pass the pointer that cudaMalloc set, and not its address. A __device__ or __constant__ "
-        "variable needs cudaMemcpyToSymbol or cudaMemcpyFromSymbol.";
-  }
-  report(call, finding, to.buffer != nullptr ? to.buffer : from.buffer);
+  const Buffer* buffer = to.buffer != nullptr ? to.buffer : from.buffer;
+  report(call, buffer == nullptr ? Fault::no_device_side : Fault::wrong_direction, buffer,
+         {kDirections.at(asked), what(to), what(from)});
   return Status::invalid_value;
 }
 
 Status Copies::check_extent(const wire::Header& call, const Side& side) {
-  const auto refuse = [&](const std::string& title, std::string explanation,
-                          const Lessons& lessons = {}) {
-    report(call,
-           {Kind::out_of_bounds, fmt::format("{} {}", call.call, title), std::move(explanation)},
-           side.buffer, lessons);
+  const auto refuse = [&](Fault fault, std::vector<std::string> details = {}) {
+    details.insert(details.begin(), side.role);
+    report(call, fault, side.buffer, details);
     return Status::invalid_value;
   };
   if (side.width > side.rows.pitch) {
-    refuse("of rows that are wider than their pitch",
-           fmt::format("A row has {}, but the pitch of the {} is {}. Both count bytes.",
-                       counted(side.width, "byte"), side.role, side.rows.pitch),
-           {lab::Lesson::row_pitch});
+    refuse(Fault::narrow_pitch, {counted(side.width, "byte"), std::to_string(side.rows.pitch)});
     return Status::invalid_pitch;
   }
   if (side.buffer == nullptr) {
     if (side.rows.address >= kNullPage && sim::slot_of(side.rows.address) < sim::kSharedSlots) {
       return Status::success;
     }
-    return refuse(fmt::format("with {}", stranger(side.rows.address)),
-                  fmt::format("Its {} points at no memory.", side.role));
+    return refuse(Fault::copy_of_no_memory, {stranger(side.rows.address)});
   }
   const Buffer& buffer = *side.buffer;
-  if (buffer.freed_at) {
-    return refuse(fmt::format("uses {} after it was freed", buffer.name()),
-                  fmt::format("Its {} is no longer there.", side.role));
-  }
+  if (buffer.freed_at) return refuse(Fault::copy_after_free);
   const std::uint64_t first = side.offset(0);
   if (first <= buffer.size && side.width <= buffer.size - first &&
       side.height - 1 <= (buffer.size - first - side.width) / side.rows.pitch) {
     return Status::success;
   }
-  return refuse(fmt::format("runs outside {}", buffer.name()),
-                fmt::format("It covers {}{} from byte {} of its {}, which has {}.",
-                            side.height == 1 ? "" : counted(side.height, "row") + " of ",
-                            counted(side.width, "byte"), static_cast<std::int64_t>(first),
-                            side.role, counted(buffer.size, "byte")),
-                {lab::Lesson::bounds});
+  const std::string rows = side.height == 1 ? "" : counted(side.height, "row") + " of ";
+  return refuse(Fault::copy_outside,
+                {rows + counted(side.width, "byte"),
+                 std::to_string(static_cast<std::int64_t>(first)), counted(buffer.size, "byte")});
 }
 
 // Padding is never written: that of a row, and that of a struct, which cannot be its first byte.
@@ -131,34 +110,28 @@ void Copies::check_written(const wire::Header& call, const Side& from) {
   const std::uint64_t element = std::max<std::uint64_t>(buffer.region->element_size, 1);
   std::optional<std::uint64_t> first;
   std::uint64_t never_stored = 0;
-  std::map<std::uint64_t, std::uint64_t> by_legacy;
+  std::map<std::uint64_t, std::uint64_t> by_origin;
   for (std::uint64_t row = 0; row < from.height; ++row) {
     const std::uint64_t end = from.offset(row) + from.width;
     for (std::uint64_t at = (from.offset(row) + element - 1) / element * element; at < end;
          at += element) {
       if (bits[at] == 0 || (buffer.pitch != 0 && at % buffer.pitch >= buffer.width)) continue;
       if (const auto* stored = definedness.stored_at(at)) {
-        ++by_legacy[stored->origin.where];
+        ++by_origin[stored->origin.where];
       } else if (never_stored++ == 0) {
         first = at;
       }
     }
   }
-  for (const auto& [index, count] : by_legacy) {
-    auto [finding, source] = legacies_.at(index);
+  for (const auto& [index, count] : by_origin) {
+    check::Finding finding = carried_.at(index);
     finding.count = count;
-    finding.explanation += fmt::format("\n{}{} brings it to the host.", call.call,
-                                       sites_.on_line(call.trace, finding));
-    ledger_.add(finding, lessons_of_unwritten(buffers_.find(source)));
+    finding.uses.push_back({check::Use::As::copy, sites_.find(call.trace).line, call.call});
+    log_.add(finding);
   }
   if (!first) return;
-  report(call,
-         {Kind::uninitialized, fmt::format("{} brings back unwritten memory", call.call),
-          fmt::format("Nothing has written {} of those that it copies; the first is {}. Device "
-                      "memory starts as garbage, not as zero.",
-                      counted(never_stored, element == 1 ? "byte" : "element"),
-                      element_at(buffer, *first))},
-         &buffer, lessons_of_unwritten(&buffer));
+  report(call, Fault::copy_of_unwritten, &buffer,
+         {counted(never_stored, element == 1 ? "byte" : "element"), element_at(buffer, *first)});
 }
 
 void Copies::mark_written(const Side& to) {
@@ -202,7 +175,7 @@ wire::Reply Copies::copy(const wire::Header& call, const wire::Copy& request, bo
   }
 
   if (from.on_device() && !to.on_device()) {
-    ledger_.copied_back();
+    log_.copied_back();
     if (device_lost) return {};
     check_written(call, from);
   } else if (from.on_device() && from.buffer->region->definedness.bits() != nullptr) {
@@ -221,10 +194,7 @@ wire::Reply Copies::fill(const wire::Header& call, const wire::Fill& request) {
   if (request.width == 0 || request.height == 0) return {};
   const Side to = side("destination", request.to, request.width, request.height);
   if (to.buffer == nullptr) {
-    report(call,
-           {Kind::out_of_bounds, fmt::format("{} of {}", call.call, stranger(to.rows.address)),
-            "It sets only memory that CUDA allocated. Pass the pointer, and not its address."},
-           nullptr);
+    report(call, Fault::fill_of_no_memory, nullptr, {stranger(to.rows.address)});
     return {.status = Status::invalid_value};
   }
   if (const Status status = check_extent(call, to); status != Status::success) {

@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "check/unwritten.hpp"
 #include "runtime/buffers.hpp"
 
 namespace clinic::runtime {
 
 class Copies {
  public:
-  Copies(Buffers& buffers, Sites& sites, Ledger& ledger, const check::Legacies& legacies)
-      : buffers_(buffers), sites_(sites), ledger_(ledger), legacies_(legacies) {}
+  Copies(Buffers& buffers, Sites& sites, FindingLog& log,
+         const std::vector<check::Finding>& carried)
+      : buffers_(buffers), sites_(sites), log_(log), carried_(carried) {}
 
   // After a kernel's fault a GPU brings nothing back, which `device_lost` asks for.
   wire::Reply copy(const wire::Header& call, const wire::Copy& request, bool device_lost);
@@ -35,8 +35,8 @@ class Copies {
   };
 
   Side side(const char* role, wire::Rows rows, std::uint64_t width, std::uint64_t height);
-  void report(const wire::Header& call, check::Finding finding, const Buffer* buffer,
-              const Lessons& lessons = {});
+  void report(const wire::Header& call, check::Fault fault, const Buffer* buffer,
+              std::vector<std::string> details);
   wire::Status check_direction(const wire::Header& call, const Side& to, const Side& from,
                                wire::Direction direction);
   wire::Status check_extent(const wire::Header& call, const Side& side);
@@ -46,8 +46,8 @@ class Copies {
 
   Buffers& buffers_;
   Sites& sites_;
-  Ledger& ledger_;
-  const check::Legacies& legacies_;
+  FindingLog& log_;
+  const std::vector<check::Finding>& carried_;
 };
 
 }  // namespace clinic::runtime

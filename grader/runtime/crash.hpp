@@ -9,13 +9,13 @@
 namespace clinic::runtime {
 
 // For a fault at `address`, if device memory is what the host reached for.
-std::optional<check::Finding> device_memory_finding(Buffers& buffers, Sites& sites,
-                                                    const wire::Trace& trace, wire::Word address,
+std::optional<check::Finding> device_memory_finding(Buffers& buffers, const wire::Header& call,
+                                                    wire::Word address,
                                                     std::span<const wire::Word> registers);
 
 // For a touch of a page that was barred to the host, if the very byte was not the host's to use.
 std::optional<check::Finding> touch_finding(Buffers& buffers, Sites& sites,
-                                            const Unawaited& unawaited, const wire::Trace& trace,
+                                            const Unawaited& unawaited, const wire::Header& call,
                                             wire::Word address);
 
 }  // namespace clinic::runtime

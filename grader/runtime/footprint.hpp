@@ -5,8 +5,8 @@
 #include <limits>
 #include <unordered_map>
 
-#include "check/bounds.hpp"
-#include "runtime/standin/wire.hpp"
+#include "runtime/buffers.hpp"
+#include "sim/events.hpp"
 
 namespace clinic::runtime {
 
@@ -22,13 +22,10 @@ class Footprint final : public sim::Observer {
     std::uint64_t end = 0;
   };
 
-  explicit Footprint(const sim::Memory& memory) : memory_(memory) {}
+  explicit Footprint(Buffers& buffers) : buffers_(buffers) {}
 
   // By the start of the region.
   [[nodiscard]] const std::unordered_map<sim::Address, Use>& uses() const { return uses_; }
-
-  // What a GPU would have stopped at.
-  [[nodiscard]] wire::Status fault() const { return fault_; }
 
   void accessed(const sim::Access& access) override {
     if (access.region->space != sim::Region::Space::global) return;
@@ -41,21 +38,18 @@ class Footprint final : public sim::Observer {
     }
   }
 
-  // A small overrun of shared or local memory passes on a GPU, as one of a buffer does.
-  void strayed(const sim::Stray& stray) override {
-    if (fault_ != wire::Status::success) return;
-    if (stray.reason == sim::Stray::Reason::misaligned) {
-      fault_ = wire::Status::misaligned_address;
-    } else if (!sim::is_shared(stray.address) && !sim::is_local(stray.address) &&
-               check::would_fault(stray, memory_)) {
-      fault_ = wire::Status::illegal_address;
+  // A buffer that no parameter gives a type has elements of the size of its first access.
+  void launch_ended(const sim::Ending& /*ending*/) override {
+    for (const auto& [start, use] : uses_) {
+      const Buffer* buffer = buffers_.find(start);
+      if (buffer == nullptr || buffer->is_variable() || buffer->region->element_size != 0) continue;
+      buffer->region->element_size = use.access_size;
     }
   }
 
  private:
-  const sim::Memory& memory_;
+  Buffers& buffers_;
   std::unordered_map<sim::Address, Use> uses_;
-  wire::Status fault_ = wire::Status::success;
 };
 
 }  // namespace clinic::runtime

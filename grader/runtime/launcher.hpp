@@ -1,12 +1,11 @@
-// Runs each launch on the simulator, and holds what the host may not see until it has waited.
+// Runs each launch on the engine, and holds what the host may not see until it has waited.
 #pragma once
 
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include "check/inspection.hpp"
+#include "engine/engine.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/footprint.hpp"
 #include "runtime/progress.hpp"
@@ -20,6 +19,7 @@ struct Unawaited {
     wire::Span span;  // of managed memory, as the host has it
     const Buffer* buffer = nullptr;
     std::string kernel;
+    sim::Shape shape;
     wire::Trace launch;
   };
   std::string printed;
@@ -29,43 +29,33 @@ struct Unawaited {
 
 class Launcher {
  public:
-  Launcher(const Settings& settings, Buffers& buffers, Sites& sites, Ledger& ledger,
-           check::Legacies& legacies)
-      : settings_(settings),
-        buffers_(buffers),
-        sites_(sites),
-        ledger_(ledger),
-        legacies_(legacies) {}
+  Launcher(const Settings& settings, engine::Engine& engine, Buffers& buffers, Sites& sites,
+           FindingLog& log)
+      : settings_(settings), engine_(engine), buffers_(buffers), sites_(sites), log_(log) {}
 
   // Throws `Stop` if the kernel does not end, or cannot be run.
   wire::Status launch(const wire::Header& call, const wire::Launch& request, Kernel& kernel,
                       std::string_view packed, Unawaited& unawaited);
 
  private:
-  struct Run {
-    const wire::Header& call;
+  struct Call {
+    const wire::Trace& trace;
     Kernel& kernel;
+    sim::Shape shape;
     Arguments arguments;
-    sim::Launch launch;
-    std::string text;  // "scan<<<1, 256>>>"
+
+    [[nodiscard]] std::string text() const { return kernel.name + sim::launch_text(shape); }
   };
 
-  using Race = std::pair<check::Finding, check::Spot>;
-
-  bool should_abandon(const Run& run, std::uint64_t blocks_done);
-  void explain(const Run& run, check::Finding& finding, std::optional<sim::Address> address);
-  void record(const Run& run, const check::Finding& finding, const check::Spot& spot);
-  std::vector<Race> rehearse(const Run& run);
-  void check_outputs(const Footprint& footprint, check::Inspection& inspection);
-  void settle(const Run& run, const Footprint& footprint, check::Inspection& inspection,
-              bool clean);
-  void list_managed_writes(const Run& run, const Footprint& footprint, Unawaited& unawaited);
+  bool should_abandon(const Call& call, std::uint64_t blocks_done);
+  void add_host_facts(const Call& call, check::Finding& finding);
+  void follow_up(const Call& call, const Footprint& footprint, bool clean, Unawaited& unawaited);
 
   const Settings& settings_;
+  engine::Engine& engine_;
   Buffers& buffers_;
   Sites& sites_;
-  Ledger& ledger_;
-  check::Legacies& legacies_;
+  FindingLog& log_;
   Progress progress_;
   std::uint64_t questions_ = 0;
 };

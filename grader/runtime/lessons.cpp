@@ -1,16 +1,19 @@
 #include "runtime/lessons.hpp"
 
+#include "lab/lab.hpp"
+
 namespace clinic::runtime {
 namespace {
 
 using lab::Lesson;
 
-bool is_pitched(const Buffer* buffer) { return buffer != nullptr && buffer->pitch != 0; }
+using Lessons = std::vector<Lesson>;
 
-Lessons lessons_of_race(const check::Spot::Side& a, const check::Spot::Side& b, bool in_shared) {
-  const bool same_block = a.thread.block == b.thread.block;
-  const bool same_warp =
-      same_block && a.thread.rank / sim::kWarpSize == b.thread.rank / sim::kWarpSize;
+Lessons lessons_of_race(const check::Site& a, const check::Site& b, bool in_shared) {
+  const sim::Thread first = a.threads.value().id;
+  const sim::Thread second = b.threads.value().id;
+  const bool same_block = first.block == second.block;
+  const bool same_warp = same_block && first.rank / sim::kWarpSize == second.rank / sim::kWarpSize;
   const bool stores = a.action == sim::Action::write && b.action == sim::Action::write;
   Lessons lessons;
   if (a.line != b.line) {
@@ -26,22 +29,30 @@ Lessons lessons_of_race(const check::Spot::Side& a, const check::Spot::Side& b, 
   return lessons;
 }
 
-}  // namespace
-
-Lessons lessons_of_unwritten(const Buffer* source) {
-  return {is_pitched(source) ? Lesson::row_pitch : Lesson::unwritten};
+// The likeliest comes first.
+Lessons lessons_of(const check::Finding& finding) {
+  using check::Kind;
+  const bool is_pitched = finding.allocation && finding.allocation->pitch != 0;
+  if (finding.fault == check::Fault::narrow_pitch) return {Lesson::row_pitch};
+  if (finding.fault == check::Fault::copy_outside) return {Lesson::bounds};
+  if (finding.kind == Kind::uninitialized)
+    return {is_pitched ? Lesson::row_pitch : Lesson::unwritten};
+  if (finding.kind == Kind::divergent_barrier) return {Lesson::divergent_barrier};
+  if (!finding.element) return {};
+  if (finding.kind == Kind::out_of_bounds) return {is_pitched ? Lesson::row_pitch : Lesson::bounds};
+  if (finding.kind != Kind::race) return {};
+  return lessons_of_race(finding.sites[0], finding.sites[1],
+                         sim::is_shared(finding.element->address));
 }
 
-Lessons lessons_of(const check::Spot& spot, const Buffer* buffer) {
-  switch (spot.kind) {
-    case check::Kind::race:
-      return lessons_of_race(spot.side, *spot.other, sim::is_shared(*spot.address));
-    case check::Kind::divergent_barrier: return {Lesson::divergent_barrier};
-    case check::Kind::out_of_bounds:
-      return {is_pitched(buffer) ? Lesson::row_pitch : Lesson::bounds};
-    case check::Kind::uninitialized: return lessons_of_unwritten(buffer);
-    default: return {};
+}  // namespace
+
+report::ProgramFinding with_labs(const check::Finding& finding) {
+  report::ProgramFinding entry{finding};
+  for (const lab::Lab* lab : lab::labs_that_teach(lessons_of(finding), finding.kind)) {
+    entry.labs.push_back({lab->id, lab->title});
   }
+  return entry;
 }
 
 }  // namespace clinic::runtime

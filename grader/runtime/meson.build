@@ -9,8 +9,8 @@ standin_sources = [
 ]
 
 module = {
-  'uses': [report_dep],
-  'embeds': standin_sources + ['standin/link.hpp', 'standin/wire.hpp'],
+  'uses': [engine_dep, report_dep],
+  'embeds': standin_sources + ['standin/link.hpp', 'standin/wire.hpp', '../sim/target.hpp'],
   'sources': [
     'arena.cpp',
     'arguments.cpp',
@@ -21,13 +21,12 @@ module = {
     'copies.cpp',
     'crash.cpp',
     'fat_binary.cpp',
+    'finding_log.cpp',
     'interruption.cpp',
     'launcher.cpp',
-    'ledger.cpp',
     'lessons.cpp',
     'modules.cpp',
     'progress.cpp',
-    'refusal.cpp',
     'server.cpp',
     'sites.cpp',
     'standin_source.cpp',

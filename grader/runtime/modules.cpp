@@ -11,8 +11,6 @@
 namespace clinic::runtime {
 namespace {
 
-constexpr std::uint64_t kBlockThreads = 1024;
-
 bool defines(const ptx::Module& module, std::string_view kernel) {
   return std::ranges::any_of(module.functions, [&](const ptx::Function& function) {
     return function.name == kernel && function.has_body;
@@ -21,27 +19,38 @@ bool defines(const ptx::Module& module, std::string_view kernel) {
 
 }  // namespace
 
-wire::Word Modules::add_module(std::string_view fat_binary) {
+std::shared_ptr<const ptx::Module> Modules::read(std::string_view fat_binary) {
   const auto text = ptx_in(fat_binary);
-  if (!text) ledger_.give_up("The simulator cannot read the fat binaries of this version of nvcc.");
+  if (!text) log_.give_up("The simulator cannot read the fat binaries of this version of nvcc.");
   ptx::Module module;
   try {
     module = ptx::parse(*text);
   } catch (const ptx::ParseError& error) {
-    ledger_.give_up(fmt::format("The simulator cannot read the program's PTX: {}.", error.what()));
+    log_.give_up(fmt::format("The simulator cannot read the program's PTX: {}.", error.what()));
   }
   std::uint64_t bytes = 0;
   for (const ptx::Variable& variable : module.variables) bytes += variable.size;
   if (bytes > wire::kDeviceBytes) {
-    ledger_.give_up(
-        fmt::format("The simulator cannot hold more than {} GiB of __device__ variables.",
-                    wire::kDeviceBytes >> 30));
+    log_.give_up(fmt::format("The simulator cannot hold more than {} GiB of __device__ variables.",
+                             wire::kDeviceBytes >> 30));
   }
   for (auto& [number, file] : module.files) {
     file = support::display_path(std::filesystem::path(file).lexically_normal());
   }
-  const sim::Slot first = buffers_.memory().add_variables(module);
-  modules_.push_back({std::make_shared<const ptx::Module>(std::move(module)), first});
+  return std::make_shared<const ptx::Module>(std::move(module));
+}
+
+// The .cu files register themselves in the order that they were linked in.
+wire::Word Modules::add_module(std::string_view fat_binary) {
+  Module module{read(fat_binary), buffers_.memory().next_slot()};
+  buffers_.memory().add_variables(*module.ptx,
+                                  engine::slots_from(module.first_variable, *module.ptx));
+  if (modules_.size() < built_.optimised.size()) {
+    const auto& [optimised, assembler_log] = built_.optimised[modules_.size()];
+    if (!optimised.empty()) module.optimised = read(optimised);
+    module.assembler_log = assembler_log;
+  }
+  modules_.push_back(module);
   return modules_.size();
 }
 
@@ -67,36 +76,29 @@ Kernel* Modules::kernel(wire::Word function) {
   const auto found = kernels_.find(function);
   if (found == kernels_.end()) return nullptr;
   auto& [handle, ptx_name, kernel] = found->second;
-  if (kernel.program) return &kernel;
+  if (kernel) return &*kernel;
 
   const Module& module = modules_[handle - 1];
-  kernel.program = std::make_unique<sim::Program>(module.ptx, ptx_name, sites_.users_files(),
-                                                  module.first_variable);
-  kernel.name = ptx::plain_name(ptx_name);
-  const ptx::Function& declared = kernel.program->kernel_function();
+  engine::Kernel::OptimisedModule optimised;
+  if (module.optimised && defines(*module.optimised, ptx_name)) {
+    optimised = {module.optimised,
+                 compile::resources_in(module.assembler_log, ptx_name, sim::kTarget.arch)};
+  }
+  const engine::Kernel builds(ptx_name, sites_.users_files(), module.ptx, module.first_variable,
+                              [optimised] { return optimised; });
+  kernel = {builds, ptx::plain_name(ptx_name), builds.limits(sim::kTarget.shared_bytes)};
+  const ptx::Function& declared = builds.debug()->kernel_function();
   for (const std::uint32_t parameter : declared.parameters) {
-    kernel.parameter_sizes.push_back(declared.variables[parameter].size);
+    kernel->parameter_sizes.push_back(declared.variables[parameter].size);
   }
-  const auto& arrays = kernel.program->code().shared;
-  for (std::size_t i = sim::SharedArray::kReserved + 1; i < arrays.size(); ++i) {
-    kernel.static_shared += arrays[i].size;
-  }
-  kernel.dynamic_shared_limit =
-      wire::kSharedBytes - std::min(kernel.static_shared, wire::kSharedBytes);
-  kernel.most_threads = std::min(declared.max_threads.value_or(kBlockThreads), kBlockThreads);
-  return &kernel;
+  return &*kernel;
 }
 
 wire::Reply Modules::find_symbol(const wire::Header& call, wire::Word symbol) {
   if (const auto found = symbols_.find(symbol); found != symbols_.end()) {
     return {.first = found->second->start, .second = found->second->size};
   }
-  check::Finding finding{
-      check::Kind::out_of_bounds, fmt::format("{} is given no symbol", call.call),
-      "It takes a __device__ or __constant__ variable itself: not its address, its name in quotes, "
-      "one of its elements, or a pointer from cudaMalloc."};
-  sites_.place(finding, call.trace);
-  ledger_.add(finding);
+  log_.add(buffers_.finding_at(call, check::Kind::out_of_bounds, check::Fault::no_symbol, nullptr));
   return {.status = wire::Status::invalid_symbol};
 }
 

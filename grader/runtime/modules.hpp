@@ -7,26 +7,24 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/kernel.hpp"
 #include "runtime/buffers.hpp"
-#include "sim/program.hpp"
+#include "runtime/build.hpp"
 
 namespace clinic::runtime {
 
 struct Kernel {
-  std::unique_ptr<sim::Program> program;
+  engine::Kernel builds;
   std::string name;  // "scan"
+  engine::KernelLimits limits;
   std::vector<wire::Word> parameter_sizes;
-  std::uint64_t static_shared = 0;
-  std::uint64_t dynamic_shared_limit = 0;
-  std::uint64_t most_threads = 0;
-  std::uint64_t launches = 0;
 };
 
 // Things are named as the host names them: by a handle, or by the address of their stand-in there.
 class Modules {
  public:
-  Modules(Buffers& buffers, Sites& sites, Ledger& ledger)
-      : buffers_(buffers), sites_(sites), ledger_(ledger) {}
+  Modules(const Built& built, Buffers& buffers, Sites& sites, FindingLog& log)
+      : built_(built), buffers_(buffers), sites_(sites), log_(log) {}
 
   wire::Word add_module(std::string_view fat_binary);
   void add_kernel(const wire::AddKernel& request, std::string_view name);
@@ -41,16 +39,21 @@ class Modules {
   struct Module {
     std::shared_ptr<const ptx::Module> ptx;
     sim::Slot first_variable = 0;
+    std::shared_ptr<const ptx::Module> optimised;  // null if there is none
+    std::string_view assembler_log;
   };
   struct Entry {
     wire::Word module = 0;
     std::string ptx_name;
-    Kernel kernel;
+    std::optional<Kernel> kernel;
   };
 
+  std::shared_ptr<const ptx::Module> read(std::string_view fat_binary);
+
+  const Built& built_;
   Buffers& buffers_;
   Sites& sites_;
-  Ledger& ledger_;
+  FindingLog& log_;
   std::vector<Module> modules_;  // a handle counts from 1
   std::map<wire::Word, Entry> kernels_;
   std::map<wire::Word, const sim::Region*> symbols_;

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "report/wording/wording.hpp"
 #include "runtime/crash.hpp"
 #include "support/message.hpp"
 
@@ -42,8 +43,11 @@ class Server::Request {
   wire::Header call_;
 };
 
-Server::Server(const Settings& settings, Sites& sites, Ledger& ledger)
-    : sites_(sites), ledger_(ledger), launcher_(settings, buffers_, sites, ledger, legacies_) {}
+Server::Server(const Settings& settings, const Built& built, Sites& sites, FindingLog& log)
+    : sites_(sites),
+      log_(log),
+      modules_(built, buffers_, sites, log),
+      launcher_(settings, engine_, buffers_, sites, log) {}
 
 std::string Server::answer(std::string_view message) {
   std::optional<Answer> answer;
@@ -52,9 +56,9 @@ std::string Server::answer(std::string_view message) {
     if (!stopped_) answer = dispatch(request);
   } catch (const Stop&) {
   } catch (const std::bad_alloc&) {
-    ledger_.cannot_judge("The simulator ran out of memory. Try a smaller size, or --no-races.");
+    log_.cannot_judge("The simulator ran out of memory. Try a smaller size, or --no-races.");
   } catch (const std::exception& error) {
-    ledger_.cannot_judge(fmt::format("The simulator failed: {}.", error.what()));
+    log_.cannot_judge(fmt::format("The simulator failed: {}.", error.what()));
   }
   if (!answer) {
     stopped_ = true;
@@ -90,24 +94,25 @@ Server::Answer Server::dispatch(Request& request) {
       return {copies_.copy(call, request.take<wire::Copy>(), fault_ != Status::success)};
     case Op::fill: return {copies_.fill(call, request.take<wire::Fill>())};
     case Op::inspect_kernel: return inspect(request.take<wire::InspectKernel>());
+    case Op::list_parameters: return list_parameters(request.take<wire::ListParameters>());
     case Op::allow_shared: return allow_shared(request.take<wire::AllowShared>());
     case Op::launch: return launch(request);
     case Op::synchronise: return synchronise();
-    case Op::error_seen: ledger_.error_seen(); break;
+    case Op::error_seen: log_.error_seen(); break;
     case Op::reset:
       buffers_.release_all(call.trace);
       unawaited_.fault = fault_ = Status::success;
       break;
-    case Op::lacking:
+    case Op::lacking: {
       request.take<wire::Lacking>();
-      ledger_.give_up(fmt::format("The simulator does not support {}{}.", request.rest(),
-                                  sites_.find(call.trace)
-                                      ? ", which the program calls" + sites_.on_line(call.trace, {})
-                                      : ""));
+      const std::string where = report::on_line(sites_.find(call.trace).line, {});
+      log_.give_up(fmt::format("The simulator does not support {}{}.", request.rest(),
+                               where.empty() ? "" : ", which the program calls" + where));
+    }
     case Op::touched: {
       const wire::Word address = request.take<wire::Touched>().address;
-      const auto finding = touch_finding(buffers_, sites_, unawaited_, call.trace, address);
-      if (finding) ledger_.add(*finding);
+      const auto finding = touch_finding(buffers_, sites_, unawaited_, call, address);
+      if (finding) log_.add(*finding);
       break;
     }
     case Op::crashed: crashed(request); break;
@@ -125,7 +130,18 @@ Server::Answer Server::describe(const wire::Describe& request) {
 Server::Answer Server::inspect(const wire::InspectKernel& request) {
   const Kernel* kernel = modules_.kernel(request.function);
   if (kernel == nullptr) return {{.status = Status::invalid_function}};
-  Answer answer{{.first = kernel->static_shared, .second = kernel->most_threads}};
+  const auto& [registers, local_bytes, static_shared] = kernel->builds.resources();
+  Answer answer;
+  append(answer.more,
+         wire::Attributes{registers, local_bytes, static_shared, kernel->limits.dynamic_shared,
+                          kernel->limits.most_threads()});
+  return answer;
+}
+
+Server::Answer Server::list_parameters(const wire::ListParameters& request) {
+  const Kernel* kernel = modules_.kernel(request.function);
+  if (kernel == nullptr) return {{.status = Status::invalid_function}};
+  Answer answer;
   for (const wire::Word size : kernel->parameter_sizes) append(answer.more, size);
   return answer;
 }
@@ -133,10 +149,10 @@ Server::Answer Server::inspect(const wire::InspectKernel& request) {
 Server::Answer Server::allow_shared(const wire::AllowShared& request) {
   Kernel* kernel = modules_.kernel(request.function);
   if (kernel == nullptr) return {{.status = Status::invalid_function}};
-  if (request.bytes > wire::kOptInSharedBytes - kernel->static_shared) {
+  if (request.bytes > kernel->builds.limits(sim::kTarget.opt_in_shared_bytes).dynamic_shared) {
     return {{.status = Status::invalid_value}};
   }
-  kernel->dynamic_shared_limit = request.bytes;
+  kernel->limits.dynamic_shared = request.bytes;
   return {};
 }
 
@@ -159,11 +175,10 @@ void Server::crashed(Request& request) {
   const wire::Word address = request.take<wire::Crashed>().address;
   std::vector<wire::Word> registers;
   while (!request.rest().empty()) registers.push_back(request.take<wire::Word>());
-  const wire::Trace& trace = request.call().trace;
-  if (const auto finding = device_memory_finding(buffers_, sites_, trace, address, registers)) {
-    ledger_.add(*finding);
+  if (const auto finding = device_memory_finding(buffers_, request.call(), address, registers)) {
+    log_.add(*finding);
   } else {
-    crash_ = trace;
+    crash_ = request.call().trace;
   }
 }
 

@@ -12,7 +12,7 @@ namespace clinic::runtime {
 
 class Server {
  public:
-  Server(const Settings& settings, Sites& sites, Ledger& ledger);
+  Server(const Settings& settings, const Built& built, Sites& sites, FindingLog& log);
 
   [[nodiscard]] int arena_fd() const { return buffers_.arena().fd(); }
 
@@ -37,17 +37,18 @@ class Server {
   Answer dispatch(Request& request);
   Answer describe(const wire::Describe& request);
   Answer inspect(const wire::InspectKernel& request);
+  Answer list_parameters(const wire::ListParameters& request);
   Answer allow_shared(const wire::AllowShared& request);
   Answer launch(Request& request);
   Answer synchronise();
   void crashed(Request& request);
 
   Sites& sites_;
-  Ledger& ledger_;
-  check::Legacies legacies_;
-  Buffers buffers_{sites_, ledger_};
-  Modules modules_{buffers_, sites_, ledger_};
-  Copies copies_{buffers_, sites_, ledger_, legacies_};
+  FindingLog& log_;
+  engine::Engine engine_;
+  Buffers buffers_{engine_.memory(), sites_, log_};
+  Modules modules_;
+  Copies copies_{buffers_, sites_, log_, engine_.carried()};
   Launcher launcher_;
 
   Unawaited unawaited_;

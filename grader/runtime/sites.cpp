@@ -15,14 +15,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// "/home/ada/scan.cu:12 (discriminator 3)"
-std::optional<compile::Place> parse_place(std::string_view text) {
+// "/src/scan.cu:12 (discriminator 3)"
+check::SourceLine parse_line(std::string_view text) {
   const std::size_t colon = text.rfind(':');
-  if (colon == std::string_view::npos) return std::nullopt;
-  compile::Place place{std::string(text.substr(0, colon))};
-  std::from_chars(text.data() + colon + 1, text.data() + text.size(), place.line);
-  if (place.line <= 0) return std::nullopt;
-  return place;
+  if (colon == std::string_view::npos) return {};
+  check::SourceLine line{std::string(text.substr(0, colon))};
+  std::from_chars(text.data() + colon + 1, text.data() + text.size(), line.number);
+  return line;
 }
 
 }  // namespace
@@ -65,38 +64,26 @@ void Sites::look_up(const std::vector<wire::Word>& addresses) {
   for (const std::string_view line : support::split_lines(log)) {
     if (line.starts_with("0x")) {
       std::from_chars(line.data() + 2, line.data() + line.size(), address, 16);
-    } else if (auto place = parse_place(line); place && !known_[address]) {
-      if (!users_files_(place->file)) continue;
-      known_[address] = {support::display_path(fs::path(place->file).lexically_normal()),
-                         place->line};
+    } else if (const auto [file, number] = parse_line(line); number > 0 && users_files_(file)) {
+      if (known_[address].number != 0) continue;
+      known_[address] = {support::display_path(fs::path(file).lexically_normal()), number};
     }
   }
 }
 
-std::optional<compile::Place> Sites::find(const wire::Trace& trace) {
+check::Site Sites::find(const wire::Trace& trace) {
   const std::span frames(std::begin(trace.frames), std::ranges::find(trace.frames, wire::Word{0}));
   std::vector<wire::Word> unknown;
   std::ranges::copy_if(frames, std::back_inserter(unknown),
                        [&](wire::Word frame) { return !known_.contains(frame); });
   if (!unknown.empty()) look_up(unknown);
+  check::Site site;
   for (const wire::Word frame : frames) {
-    if (known_[frame]) return known_[frame];
+    const check::SourceLine& line = known_[frame];
+    if (site.line.number == 0) site.line = line;
+    if (line.number != 0 && line != site.line) site.callers.push_back(line);
   }
-  return std::nullopt;
-}
-
-void Sites::place(check::Finding& finding, const wire::Trace& trace) {
-  if (const auto place = find(trace)) {
-    finding.file = place->file;
-    finding.line = place->line;
-  }
-}
-
-std::string Sites::on_line(const wire::Trace& trace, const check::Finding& beside) {
-  const auto place = find(trace);
-  if (!place) return "";
-  if (place->file == beside.file) return fmt::format(" on line {}", place->line);
-  return fmt::format(" at {}:{}", place->file, place->line);
+  return site;
 }
 
 }  // namespace clinic::runtime

@@ -3,12 +3,10 @@
 
 #include <filesystem>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "check/finding.hpp"
-#include "compile/diagnostics.hpp"
 #include "compile/toolkit.hpp"
 #include "runtime/standin/wire.hpp"
 
@@ -30,14 +28,8 @@ class Sites {
 
   [[nodiscard]] const UsersFiles& users_files() const { return users_files_; }
 
-  // The innermost frame in the user's files. Lines are looked up only when something is reported.
-  std::optional<compile::Place> find(const wire::Trace& trace);
-
-  // Gives the finding that file and line.
-  void place(check::Finding& finding, const wire::Trace& trace);
-
-  // " on line 9", with the file if it is not that of `beside`; nothing if there is no line.
-  std::string on_line(const wire::Trace& trace, const check::Finding& beside);
+  // Of the frames in the user's files. Lines are looked up only when something is reported.
+  check::Site find(const wire::Trace& trace);
 
  private:
   void look_up(const std::vector<wire::Word>& addresses);
@@ -45,7 +37,7 @@ class Sites {
   std::filesystem::path executable_;
   std::string addr2line_ = "addr2line";
   UsersFiles users_files_;
-  std::map<wire::Word, std::optional<compile::Place>> known_;
+  std::map<wire::Word, check::SourceLine> known_;
 };
 
 }  // namespace clinic::runtime

@@ -14,7 +14,7 @@ inline constexpr Slot kSharedSlots = 256;
 inline constexpr Slot kFunctionSlot = 512;
 inline constexpr Slot kLocalSlots = 1024;  // one for each calling context
 inline constexpr Slot kGlobalSlots = 1 << 21;
-inline constexpr Slot kSlotsEnd = 1 << 23;
+inline constexpr Slot kSpareSlots = 7 << 20;  // for variables that only an optimised build has
 
 constexpr Slot slot_of(Address address) { return static_cast<Slot>(address >> 40); }
 constexpr Address start_of(Slot slot) { return (Address{slot} << 40) + (Address{1} << 39); }

@@ -21,7 +21,15 @@ void Definedness::forget(std::uint64_t offset, std::uint64_t size) {
   }
 }
 
+void Definedness::excuse_unstored() {
+  if (pages_.empty()) bits_ = std::vector<std::uint8_t>();
+  for (std::uint64_t offset = 0; offset < bits_.size(); ++offset) {
+    if (bits_[offset] != 0 && stored_at(offset) == nullptr) bits_[offset] = 0;
+  }
+}
+
 void Definedness::remember(std::uint64_t offset, std::uint64_t size, const Stored& stored) {
+  has_news_ = true;
   for (std::uint64_t word = offset / kWord; word * kWord < offset + size; ++word) {
     const std::uint64_t index = word / kPageWords;
     if (index >= pages_.size()) pages_.resize(index + 1);

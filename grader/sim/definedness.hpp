@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "sim/address.hpp"
@@ -20,7 +21,7 @@ struct Origin {
     memory,       // `where` is the address
     local,        // `where` is the function's index, times 2^32, plus the offset in its frame
     absent_lane,  // `where` is the lane that a shuffle asked for
-    legacy,       // from an earlier launch; `where` is for whoever marked it so
+    carried,      // over from an earlier launch; `where` is for whoever marked it so
   };
   Kind kind = Kind::none;
   Line line;  // that first read it
@@ -53,10 +54,16 @@ class Definedness {
   // As if nothing had ever been stored there. The bytes must be covered.
   void forget(std::uint64_t offset, std::uint64_t size);
 
+  // What nothing was ever stored to counts as written from now on.
+  void excuse_unstored();
+
   void remember(std::uint64_t offset, std::uint64_t size, const Stored& stored);
 
   // For a byte that has unwritten bits: null if nothing was stored there at all.
   [[nodiscard]] const Stored* stored_at(std::uint64_t offset) const;
+
+  // Whether `remember` was called since this was last asked.
+  bool take_news() { return std::exchange(has_news_, false); }
 
   // Each word that a thread stored an unwritten value to, whatever has been stored there since.
   void for_each_stored(const std::function<void(std::uint64_t offset, Stored& stored)>& visit);
@@ -68,6 +75,7 @@ class Definedness {
 
   std::vector<std::uint8_t> bits_;
   std::vector<std::unique_ptr<Page>> pages_;
+  bool has_news_ = false;
 };
 
 }  // namespace clinic::sim

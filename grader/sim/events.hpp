@@ -13,16 +13,11 @@
 
 namespace clinic::sim {
 
+class Program;
+struct Launch;
+struct Ending;
+
 enum class Scope : std::uint8_t { block, device };
-
-enum class Action : std::uint8_t { read, write, atomic_read, atomic_write };
-
-constexpr bool writes(Action action) {
-  return action == Action::write || action == Action::atomic_write;
-}
-constexpr bool is_atomic(Action action) {
-  return action == Action::atomic_read || action == Action::atomic_write;
-}
 
 // Aligned and in bounds, and never to local memory. It is told after it has happened.
 struct Access {
@@ -62,8 +57,7 @@ struct UnwrittenUse {
 
 // The threads of one block that are at one place.
 struct Party {
-  enum class State : std::uint8_t { running, at_barrier, at_warp_sync };
-  State state = State::running;
+  ThreadState state = ThreadState::running;
   Line line;
   Line outer_line;  // in the kernel itself, where `line` is in a function that it calls
   Thread first;
@@ -84,6 +78,11 @@ struct BadMask {
 class Observer {
  public:
   virtual ~Observer() = default;
+
+  // All three stay alive until the launch has ended.
+  virtual void launch_started(const Program& /*program*/, const Memory& /*memory*/,
+                              const Launch& /*launch*/) {}
+  virtual void launch_ended(const Ending& /*ending*/) {}
 
   virtual void block_started(Resident /*resident*/) {}
   virtual void block_ended(Resident /*resident*/) {}

@@ -2,26 +2,38 @@
 
 #include <algorithm>
 #include <cstring>
-#include <span>
 #include <stdexcept>
+#include <utility>
 
 namespace clinic::sim {
 namespace {
 
-std::unique_ptr<Region> copy_of(const Region& region) {
-  auto copy = std::make_unique<Region>(Region{.name = region.name,
+std::shared_ptr<Region> copy_of(Region& region) {
+  auto copy = std::make_shared<Region>(Region{.name = region.name,
                                               .element_size = region.element_size,
                                               .space = region.space,
                                               .read_only = region.read_only,
                                               .on_heap = region.on_heap,
                                               .freed = region.freed,
-                                              .start = region.start});
-  copy->own(region.size);
-  std::copy_n(region.data, region.size, copy->data);
+                                              .start = region.start,
+                                              .size = region.size,
+                                              .data = region.data,
+                                              .shares_bytes = true,
+                                              .is_copy = true});
+  region.shares_bytes = true;
+  region.copy = copy;
   return copy;
 }
 
 }  // namespace
+
+void Region::separate() {
+  shares_bytes = false;
+  if (const auto other = std::exchange(copy, {}).lock()) other->separate();
+  if (!std::exchange(is_copy, false)) return;
+  storage.assign(data, data + size);
+  data = storage.data();
+}
 
 void Region::own(std::uint64_t bytes) {
   storage.resize(bytes);
@@ -36,6 +48,7 @@ void Region::fill_with_garbage() {
 }
 
 void Region::free() {
+  separate();
   freed = true;
   size = 0;
   data = nullptr;
@@ -44,9 +57,9 @@ void Region::free() {
 }
 
 Region& Memory::add(Region region) {
-  if (regions_.size() >= kSlotsEnd - kGlobalSlots) throw std::length_error("too many buffers");
-  region.start = start_of(kGlobalSlots + static_cast<Slot>(regions_.size()));
-  return *regions_.emplace_back(std::make_unique<Region>(std::move(region)));
+  if (next_slot() == kSpareSlots) throw std::length_error("too many buffers");
+  region.start = start_of(next_slot());
+  return *regions_.emplace_back(std::make_shared<Region>(std::move(region)));
 }
 
 Region& Memory::map(Region region, std::uint64_t margin) {
@@ -54,7 +67,7 @@ Region& Memory::map(Region region, std::uint64_t margin) {
   const Address end = region.start + region.size + margin;
   auto old = mapped_.upper_bound(first);
   while (old != mapped_.end() && old->second.first < end) old = mapped_.erase(old);
-  Mapping& mapping = mapped_[end] = {first, std::make_unique<Region>(std::move(region))};
+  Mapping& mapping = mapped_[end] = {first, std::make_shared<Region>(std::move(region))};
   return *mapping.region;
 }
 
@@ -64,7 +77,7 @@ Region* Memory::find_mapped(Address address) const {
   return found->second.region.get();
 }
 
-Memory Memory::copy() const {
+Memory Memory::copy() {
   Memory copy;
   for (const auto& region : regions_) copy.regions_.push_back(copy_of(*region));
   for (const auto& [end, mapping] : mapped_) {
@@ -73,25 +86,33 @@ Memory Memory::copy() const {
   return copy;
 }
 
-Slot Memory::add_variables(const ptx::Module& module) {
-  const Slot first = kGlobalSlots + static_cast<Slot>(regions_.size());
-  for (const ptx::Variable& variable : module.variables) {
+void Memory::for_each(const std::function<void(Region&)>& visit) {
+  for (const auto& region : regions_) visit(*region);
+  for (const auto& [end, mapping] : mapped_) visit(*mapping.region);
+}
+
+void Memory::add_variables(const ptx::Module& module, std::span<const Slot> slots) {
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    if (slots[i] < next_slot()) continue;
+    const ptx::Variable& variable = module.variables[i];
     const bool constant = variable.space == ptx::Space::constant;
-    Region& region = add({.name = variable.name,
-                          .space = constant ? Region::Space::constant : Region::Space::global,
-                          .read_only = constant});
+    Region empty{.name = variable.name,
+                 .space = constant ? Region::Space::constant : Region::Space::global,
+                 .read_only = constant,
+                 .start = start_of(slots[i])};
+    Region& region =
+        slots[i] < kSpareSlots ? add(std::move(empty)) : map(std::move(empty), Address{1} << 38);
     if (!constant && variable.space != ptx::Space::global) continue;
     region.own(variable.size);
     std::ranges::copy(std::as_bytes(std::span(variable.initial)), region.data);
     for (const auto& [offset, size, shift, target] : variable.relocations) {
       const Address address = target.kind == ptx::Operand::Kind::function
                                   ? start_of(kFunctionSlot) + target.index
-                                  : start_of(first + target.index) + target.bits;
+                                  : start_of(slots[target.index]) + target.bits;
       const std::uint64_t bits = address >> shift;
       std::memcpy(region.data + offset, &bits, size);
     }
   }
-  return first;
 }
 
 }  // namespace clinic::sim

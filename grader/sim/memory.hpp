@@ -4,8 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,6 +37,12 @@ struct Region {
   std::vector<std::byte> storage;
   Definedness definedness;
 
+  // A region and its copy share their bytes until `separate` is called, before either is written.
+  bool shares_bytes = false;
+  bool is_copy = false;
+  std::weak_ptr<Region> copy;
+  void separate();
+
   // Grows or shrinks `storage`, and uses it.
   void own(std::uint64_t bytes);
   void fill_with_garbage();
@@ -49,16 +57,20 @@ class Memory {
   // Gives it the next slot.
   Region& add(Region region);
 
-  // For memory that the host shares: it stays at its own `start`, below `kSharedSlots`. Addresses
+  // For memory that the host shares, and for spare slots: it stays at its own `start`. Addresses
   // within `margin` of it count as its slot, and it replaces any region that had them.
   Region& map(Region region, std::uint64_t margin);
 
-  // A slot for each of the module's variables, in order, holding its initial value. Returns the
-  // first.
-  Slot add_variables(const ptx::Module& module);
+  [[nodiscard]] Slot next_slot() const { return kGlobalSlots + static_cast<Slot>(regions_.size()); }
 
-  // The same regions with bytes of their own, all counting as written.
-  [[nodiscard]] Memory copy() const;
+  // Gives their initial values to those of the module's variables whose slots are not in use yet.
+  void add_variables(const ptx::Module& module, std::span<const Slot> slots);
+
+  // The same regions, all counting as written. Only those that either side goes on to write are
+  // really copied. This object must outlive the copy, and has one copy at a time.
+  [[nodiscard]] Memory copy();
+
+  void for_each(const std::function<void(Region&)>& visit);
 
   // The region in whose slot the address lies, within its bounds or not.
   [[nodiscard]] Region* find(Address address) const {
@@ -69,12 +81,12 @@ class Memory {
  private:
   struct Mapping {
     Address first = 0;
-    std::unique_ptr<Region> region;
+    std::shared_ptr<Region> region;
   };
 
   [[nodiscard]] Region* find_mapped(Address address) const;
 
-  std::vector<std::unique_ptr<Region>> regions_;
+  std::vector<std::shared_ptr<Region>> regions_;
   std::map<Address, Mapping> mapped_;  // by the address that follows
 };
 

@@ -9,8 +9,8 @@
 namespace clinic::sim {
 
 Program::Program(std::shared_ptr<const ptx::Module> module, const std::string& kernel,
-                 const FileTest& is_users, Slot first_variable)
-    : module_(std::move(module)) {
+                 const FileTest& is_users, std::vector<Slot> variables)
+    : module_(std::move(module)), variables_(std::move(variables)) {
   const auto& functions = module_->functions;
   const auto found = std::ranges::find(functions, kernel, &ptx::Function::name);
   if (found == functions.end() || !found->is_kernel || !found->has_body) {
@@ -18,10 +18,13 @@ Program::Program(std::shared_ptr<const ptx::Module> module, const std::string& k
   }
   kernel_ = static_cast<std::uint32_t>(found - functions.begin());
 
-  decode::Linker linker(*module_, is_users, first_variable, code_);
+  decode::Linker linker(*module_, is_users, variables_, code_);
   linker.need(kernel_);
   while (const auto function = linker.next_needed()) {
     code_.routines[*function] = std::make_unique<Routine>(decode::routine(linker, *function));
+    for (const Call& call : code_.routines[*function]->calls) {
+      if (!call.function) linker.need_pointed_at();
+    }
     for (const Instruction& instruction : code_.routines[*function]->code) {
       code_.has_fence |= instruction.op == Op::fence;
       code_.has_atomic |= instruction.op == Op::atomic;

@@ -33,18 +33,19 @@ struct Code {
   bool has_atomic = false;
   bool has_exchange = false;  // a shuffle, vote, match or reduction
   bool reads_active_mask = false;
+  bool has_wide_access = false;  // a vector or 64-bit one, other than to local memory
 };
 
 class Program {
  public:
   using FileTest = std::function<bool(const std::string& file)>;
 
-  // Lines are reported only in the files that pass `is_users`. `first_variable` is the slot at
-  // which `Memory::add_variables` puts the module. Throws `std::invalid_argument` if it has no such
-  // kernel.
+  // Lines are reported only in the files that pass `is_users`. `variables` has the slot of each of
+  // the module's variables. Throws `std::invalid_argument` if it has no such kernel.
   Program(std::shared_ptr<const ptx::Module> module, const std::string& kernel,
-          const FileTest& is_users, Slot first_variable = kGlobalSlots);
+          const FileTest& is_users, std::vector<Slot> variables);
 
+  [[nodiscard]] const std::vector<Slot>& variables() const { return variables_; }
   [[nodiscard]] const ptx::Module& module() const { return *module_; }
   [[nodiscard]] const Code& code() const { return code_; }
   [[nodiscard]] const Routine& kernel() const { return *code_.routines[kernel_]; }
@@ -55,6 +56,7 @@ class Program {
 
  private:
   std::shared_ptr<const ptx::Module> module_;
+  std::vector<Slot> variables_;
   std::uint32_t kernel_ = 0;
   Code code_;
   mutable std::once_flag debug_info_read_;

@@ -29,7 +29,7 @@ enum class Op : std::uint8_t {
   atomic,          // out[0] = [in[0] + offset], which is updated with in[1] and in[2]
   fence,           //
   branch,          // to `target`
-  branch_if,       // likewise, where in[0] differs from `negated`
+  branch_if,       // to `target`, where in[0] differs from `negated`
   branch_indexed,  // to tables[target][in[0]]
   call,            // calls[target]; through in[0] if it names no function
   leave,           // returns from a function

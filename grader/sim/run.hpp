@@ -43,10 +43,10 @@ struct Launch {
 struct Ending {
   enum class Kind {
     finished,
-    faulted,     // the observer was told of a fault that nothing can follow
+    faulted,     // the observers were told of a fault that nothing can follow
     over_limit,  // of steps; `parties` says where each thread of the block is
-    flooded,     // likewise, and mostly by printing
-    stuck,       // nothing changes any more; likewise
+    flooded,     // the same, and mostly by printing
+    stuck,       // nothing changes any more; `parties` is set too
     too_deep,
     trapped,
     failed_assert,  // `detail` is the condition
@@ -59,8 +59,11 @@ struct Ending {
   std::string detail;
   std::vector<Party> parties;
   std::uint64_t steps = 0;
+  std::vector<Line> callers;  // by calling context: the line of the call that opened it
 };
 
-Ending run(const Program& program, Memory& memory, const Launch& launch, Observer& observer);
+// Each event reaches the observers in their order.
+Ending run(const Program& program, Memory& memory, const Launch& launch,
+           std::span<Observer* const> observers);
 
 }  // namespace clinic::sim

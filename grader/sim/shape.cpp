@@ -2,15 +2,19 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
+#include "sim/target.hpp"
+
 namespace clinic::sim {
 
 bool is_launchable(const Shape& shape) {
-  const auto within = [](Dim3 size, Dim3 most) {
-    return size.x >= 1 && size.x <= most.x && size.y >= 1 && size.y <= most.y && size.z >= 1 &&
-           size.z <= most.z;
+  const auto within = [](Dim3 size, const int* most) {
+    return size.x >= 1 && size.x <= most[0] && size.y >= 1 && size.y <= most[1] && size.z >= 1 &&
+           size.z <= most[2];
   };
-  return within(shape.grid, {0x7fffffff, 65535, 65535}) && within(shape.block, {1024, 1024, 64}) &&
-         shape.block.count() <= 1024;
+  return within(shape.grid, kTarget.grid) && within(shape.block, kTarget.block) &&
+         std::cmp_less_equal(shape.block.count(), kTarget.block_threads);
 }
 
 std::string place_text(Dim3 place) { return fmt::format("({},{},{})", place.x, place.y, place.z); }

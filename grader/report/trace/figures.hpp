@@ -35,13 +35,13 @@ Drawing steps_figure(const Trace& trace, std::span<const Step> steps, const Filt
 Drawing legend(const Trace& trace, std::span<const Step> steps, int width);
 
 // Expected beside actual, round the first element that is wrong.
-Drawing output_figure(const Trace& trace, const grade::trace::Output& output);
+Drawing output_figure(const Trace& trace, const clinic::trace::Output& output);
 
 // A warp's lanes, and the sectors or banks that they touch.
-Drawing request_figure(const Trace& trace, const grade::trace::Request& request);
+Drawing request_figure(const Trace& trace, const clinic::trace::Request& request);
 
 // Whether a request costs more than its bytes need.
-bool is_wasteful(const Trace& trace, const grade::trace::Request& request);
+bool is_wasteful(const Trace& trace, const clinic::trace::Request& request);
 
 // Whether the trace's budget finding blames such a request.
 bool blames_a_request(const Trace& trace);

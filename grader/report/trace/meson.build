@@ -16,5 +16,5 @@ module = {
     'words.cpp',
   ],
   'tests': ['grid_test.cpp', 'page_test.cpp', 'svg_test.cpp'],
-  'tests_use': [grade_dep],
+  'tests_use': [trace_dep],
 }

@@ -7,6 +7,7 @@
 
 #include "report/html.hpp"
 #include "report/trace/tier.hpp"
+#include "report/wording/wording.hpp"
 #include "support/text.hpp"
 
 namespace clinic::embedded {
@@ -31,9 +32,8 @@ std::string header_html(const grade::Result& result, const Trace& trace) {
       R"(<span class="muted">· case <span id="case">{}</span> · seed {} · on the simulator</span></p>)",
       escape_html(result.lab), fails ? "bad" : "good", which, escape_html(trace.launch),
       escape_html(trace.case_id), result.seed);
-  for (check::Finding finding : trace.findings) {
-    if (finding.line) finding.title = fmt::format("Line {}: {}", *finding.line, finding.title);
-    html += finding_html(finding);
+  for (const check::Finding& finding : trace.findings) {
+    html += finding_html(finding, finding.line() ? fmt::format("Line {}: ", *finding.line()) : "");
   }
   return html;
 }
@@ -80,7 +80,7 @@ std::string lines_json(const Step& step) {
   }
   if (step.halt) {
     for (const sim::Party& party : step.halt->parties) {
-      acts[party.line.number].insert(party.state == sim::Party::State::running ? "runs" : "waits");
+      acts[party.line.number].insert(party.state == sim::ThreadState::running ? "runs" : "waits");
     }
   } else if (step.end_line != 0) {
     acts[step.end_line].insert(step.end == Step::End::stopped ? "stops" : "waits");
@@ -98,7 +98,7 @@ std::string lines_json(const Step& step) {
 bool has_fault(const Trace& trace, const Step& step) {
   const auto is_marked = [](const Touch& touch) { return touch.mark != Mark::none; };
   return step.halt || std::ranges::any_of(step.touches, is_marked) ||
-         (trace.spot && trace.spot->kind != check::Kind::budget &&
+         (trace.subject && trace.subject->kind != check::Kind::budget &&
           step.number == trace.telling_step);
 }
 
@@ -139,7 +139,7 @@ std::string steps_html(const Trace& trace, const Filter& filter) {
 }
 
 std::string requests_html(const Trace& trace) {
-  std::vector<grade::trace::Request> requests = trace.requests;
+  std::vector<clinic::trace::Request> requests = trace.requests;
   std::stable_partition(requests.begin(), requests.end(),
                         [&](const auto& one) { return is_wasteful(trace, one); });
   requests.resize(std::min(requests.size(), kMostRequests));
@@ -159,7 +159,7 @@ std::string requests_html(const Trace& trace) {
 std::string outputs_html(const Trace& trace) {
   std::string html = "<h2>Expected and actual output</h2>";
   if (trace.outputs.empty()) html += "<p>The kernel was stopped, so it left no output.</p>";
-  for (const grade::trace::Output& output : trace.outputs) {
+  for (const clinic::trace::Output& output : trace.outputs) {
     html += svg_element(output_figure(trace, output),
                         fmt::format("{}: {} wrong", trace.arrays[output.array].name,
                                     support::counted(output.wrong.size(), "element")));

@@ -1,7 +1,7 @@
 #include "report/trace/page.hpp"
 
-#include "grade/trace/sample_lab.hpp"
 #include "testing/browser.hpp"
+#include "trace/sample_lab.hpp"
 
 namespace clinic::report::trace {
 namespace {
@@ -9,10 +9,10 @@ namespace {
 using testing::has;
 
 std::string page_of(const std::string& body, const std::string& case_id) {
-  auto [result, trace] = grade::trace::trace_sample(body, case_id);
+  auto [result, trace] = clinic::trace::trace_sample(body, case_id);
   REQUIRE(trace);
   result.file = "<img src=x>.cu";
-  return to_page(result, trace.value_or(Trace{}), {grade::trace::sample_source(body)});
+  return to_page(result, trace.value_or(Trace{}), {clinic::trace::sample_source(body)});
 }
 
 // Works the page by its keys, and leaves what it saw in the title.

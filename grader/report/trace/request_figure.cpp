@@ -6,12 +6,13 @@
 #include <map>
 
 #include "report/trace/figures.hpp"
+#include "report/wording/wording.hpp"
 #include "support/text.hpp"
 
 namespace clinic::report::trace {
 namespace {
 
-using grade::trace::Request;
+using clinic::trace::Request;
 using sim::kWarpSize;
 
 constexpr std::uint64_t kWordBytes = 4;
@@ -158,10 +159,9 @@ bool is_wasteful(const Trace& trace, const Request& request) {
 }
 
 bool blames_a_request(const Trace& trace) {
-  return trace.spot && trace.spot->kind == check::Kind::budget &&
+  return trace.subject && trace.subject->kind == check::Kind::budget &&
          std::ranges::any_of(trace.requests, [&](const Request& request) {
-           return request.by.line.number == trace.spot->side.line.number &&
-                  is_wasteful(trace, request);
+           return +request.by.line.number == trace.subject->line() && is_wasteful(trace, request);
          });
 }
 
@@ -179,7 +179,7 @@ Drawing request_figure(const Trace& trace, const Request& request) {
       fmt::format("Line {}: warp {} of block {} {} {}, in {}",
                   static_cast<int>(request.by.line.number), request.by.warp,
                   place_text(request.by.resident.block, trace.shape.grid),
-                  writes(request.action) ? "writes" : "reads", array.name, array.memory),
+                  writes(request.action) ? "writes" : "reads", array.name, name_of(array.space)),
       "b", kWidest - 100);
   figure.add_line(cost, is_wasteful(trace, request) ? "e" : "m", kWidest);
   figure.height += 8;

@@ -110,15 +110,14 @@ class StepBody {
     if (!filter_.arrows.empty()) return filter_.arrows.contains(flat_id(trace_, thread));
     const std::size_t arrows = reads_.touches().size() + writes_.touches().size();
     if (arrows <= (has_rows() ? kMostArrows / 4 : kMostArrows)) return true;
-    const auto& spot = trace_.spot;
-    if (!spot || std::ranges::count(trace_.threads, spot->side.thread) == 0) {
+    if (!trace_.subject || std::ranges::count(trace_.threads, trace_.blamed()) == 0) {
       return thread == trace_.threads.front();
     }
     // Arrows into rows cross other cells, whose tags say as much.
     if (has_rows()) {
-      return thread == spot->side.thread && std::ranges::none_of(step_.touches, &Touch::is_blamed);
+      return thread == trace_.blamed() && std::ranges::none_of(step_.touches, &Touch::is_blamed);
     }
-    return thread == spot->side.thread || (spot->other && thread == spot->other->thread);
+    return thread == trace_.blamed() || thread == trace_.counterpart();
   }
 
   void draw_arrows(const Tier& tier, Point tier_at, sim::Thread thread, Point node) {
@@ -166,7 +165,7 @@ class StepBody {
   }
 
   // A line for each place where threads have come to a stand, with those threads on it.
-  void draw_halt(const grade::trace::Halt& halt) {
+  void draw_halt(const clinic::trace::Halt& halt) {
     const int left = row_at_.x;
     const int right = left + row_.middles.back() + row_.node_width;
     for (const sim::Party& party :

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "report/trace/tier.hpp"
+#include "report/wording/wording.hpp"
 
 namespace clinic::report::trace {
 namespace {
@@ -26,14 +27,14 @@ std::string heading_of(const Trace& trace, const Step& step, const Filter& filte
 std::string fault_of(const Trace& trace, const Step& step) {
   if (const auto wrong = left_wrong(trace, step)) {
     const std::string element = element_text(trace.arrays[wrong->first], wrong->second);
-    return trace.spot && trace.spot->side.action
+    return trace.subject && trace.subject->sites.front().action
                ? fmt::format("The last write to {} leaves it wrong", element)
                : fmt::format("No thread ever writes {}", element);
   }
-  if (!trace.spot || trace.findings.empty() || step.number != trace.telling_step) return "";
+  if (trace.findings.empty() || step.number != trace.telling_step) return "";
   const check::Finding& finding = trace.findings.front();
-  if (!finding.line || finding.kind == check::Kind::budget) return "";
-  return fmt::format("Line {}: {}", *finding.line, finding.title);
+  if (!finding.line() || finding.kind == check::Kind::budget) return "";
+  return fmt::format("Line {}: {}", *finding.line(), title_of(finding));
 }
 
 Drawing ending(const Step& step, int width) {

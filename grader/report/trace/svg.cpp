@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "report/wording/wording.hpp"
 #include "support/error.hpp"
 
 namespace clinic::embedded {
@@ -37,14 +38,14 @@ std::vector<Drawing> drawings_of(const Trace& trace, Part part, const Contents& 
     Drawing& figure = drawings.emplace_back(steps_figure(trace, steps, filter));
     figure.add_below(legend(trace, steps, figure.width));
   } else if (part == Part::requests) {
-    for (const grade::trace::Request& request : trace.requests) {
+    for (const clinic::trace::Request& request : trace.requests) {
       if (filter.keeps(request.by.line.number) && filter.keeps(trace.arrays[request.array]) &&
           (!contents.parts.empty() || is_wasteful(trace, request))) {
         drawings.push_back(request_figure(trace, request));
       }
     }
   } else {
-    for (const grade::trace::Output& output : trace.outputs) {
+    for (const clinic::trace::Output& output : trace.outputs) {
       drawings.push_back(output_figure(trace, output));
     }
   }
@@ -79,7 +80,7 @@ std::string to_svg(const Trace& trace, const Contents& contents) {
   }
   const std::string label =
       fmt::format("Threads and memory at {}{}", trace.launch,
-                  trace.findings.empty() ? "" : ": " + trace.findings.front().title);
+                  trace.findings.empty() ? "" : ": " + title_of(trace.findings.front()));
   return svg_element(figure, label, embedded::figure_css);
 }
 

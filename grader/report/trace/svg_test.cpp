@@ -1,12 +1,12 @@
 #include "report/trace/svg.hpp"
 
-#include "grade/trace/sample_lab.hpp"
 #include "support/error.hpp"
 #include "testing/shell.hpp"
+#include "trace/sample_lab.hpp"
 
 namespace clinic::report::trace {
 
-using grade::trace::trace_of;
+using clinic::trace::trace_of;
 using testing::has;
 using Part = Contents::Part;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "report/wording/wording.hpp"
 #include "support/text.hpp"
 
 namespace clinic::report::trace {
@@ -17,7 +18,8 @@ constexpr std::size_t kFewElements = 16;
 
 std::string memory_text(const Trace& trace, const Array& array) {
   if (array.block) return "shared, block " + place_text(*array.block, trace.shape.grid);
-  return array.memory.substr(0, array.memory.find(' '));
+  const std::string_view memory = name_of(array.space);
+  return std::string(memory.substr(0, memory.find(' ')));
 }
 
 }  // namespace
@@ -81,7 +83,7 @@ void Tier::lay_out(std::span<const std::size_t> arrays, std::size_t most_columns
     const auto misses = [&, number = number](const Touch* touch) {
       return touch->array == number && !array.holds(touch->index);
     };
-    if (array.slot != 0 && std::ranges::any_of(touches_, misses)) {
+    if (array.space != check::Space::none && std::ranges::any_of(touches_, misses)) {
       memory += ", " + support::counted(array.count, "element");
     }
     const int name_width = text_width(array.name) * 8 / 7 + 6;

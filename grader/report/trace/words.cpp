@@ -12,11 +12,11 @@ std::string value_text(const Value& value, const Array& array) {
   constexpr std::size_t kLongest = 7;
   if (value.state != Value::State::known) return value.state == Value::State::garbage ? "?" : "";
   const bool is_char = array.type && array.type->size == 1 &&
-                       array.type->kind == device::Element::Kind::signed_integer;
+                       array.type->kind == engine::Element::Kind::signed_integer;
   if (is_char && value.number >= ' ' && value.number <= '~') {
     return fmt::format("'{}'", static_cast<char>(value.number));
   }
-  if (array.type && array.type->kind != device::Element::Kind::floating &&
+  if (array.type && array.type->kind != engine::Element::Kind::floating &&
       std::abs(value.number) < 1e10) {
     return fmt::format("{:.0f}", value.number);
   }
@@ -59,7 +59,7 @@ std::string end_text(const Step& step) {
 }
 
 std::string doing_text(const sim::Party& party) {
-  using State = sim::Party::State;
+  using State = sim::ThreadState;
   std::string text = party.state == State::running      ? "still running"
                      : party.state == State::at_barrier ? "at the barrier"
                                                         : "in the warp-wide call";
@@ -81,11 +81,11 @@ std::string window_text(const Trace& trace) {
 
 std::optional<std::pair<std::size_t, std::int64_t>> left_wrong(const Trace& trace,
                                                                const Step& step) {
-  if (!trace.spot || trace.spot->kind != check::Kind::wrong_result ||
+  if (!trace.subject || trace.subject->fault != check::Fault::wrong_output ||
       step.number != trace.telling_step) {
     return std::nullopt;
   }
-  for (const grade::trace::Output& output : trace.outputs) {
+  for (const clinic::trace::Output& output : trace.outputs) {
     if (!output.wrong.empty()) return std::pair(output.array, output.wrong.front());
   }
   return std::nullopt;

@@ -4,16 +4,16 @@
 #include <span>
 #include <string>
 
-#include "grade/trace/trace.hpp"
+#include "trace/trace.hpp"
 
 namespace clinic::report::trace {
 
-using grade::trace::Array;
-using grade::trace::Mark;
-using grade::trace::Step;
-using grade::trace::Touch;
-using grade::trace::Trace;
-using grade::trace::Value;
+using clinic::trace::Array;
+using clinic::trace::Mark;
+using clinic::trace::Step;
+using clinic::trace::Touch;
+using clinic::trace::Trace;
+using clinic::trace::Value;
 
 // Short enough for a cell. Garbage is "?", and what is not known is nothing.
 std::string value_text(const Value& value, const Array& array);

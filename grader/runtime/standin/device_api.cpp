@@ -1,5 +1,4 @@
-// The one device: compute capability 8.0, with few multiprocessors, so that a program which sizes
-// its work by them gives the simulator little to do.
+// The one device, which is the simulator's target.
 #include <cstring>
 
 #include "runtime/standin/link.hpp"
@@ -15,24 +14,25 @@ cudaFuncCache cache_preference = cudaFuncCachePreferNone;
 size_t limits[] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
 
 cudaDeviceProp properties() {
+  const sim::Target& target = sim::kTarget;
   cudaDeviceProp device{};
   std::strcpy(device.name, "Kernel Clinic simulator");
-  device.major = 8;
-  device.multiProcessorCount = 8;
+  device.major = target.arch / 10;
+  device.multiProcessorCount = static_cast<int>(target.multiprocessors);
   device.totalGlobalMem = wire::kDeviceBytes;
   device.totalConstMem = 64 << 10;
-  device.sharedMemPerBlock = wire::kSharedBytes;
-  device.sharedMemPerBlockOptin = wire::kOptInSharedBytes;
-  device.reservedSharedMemPerBlock = 1024;
-  device.sharedMemPerMultiprocessor = wire::kOptInSharedBytes + 1024;
-  device.regsPerBlock = device.regsPerMultiprocessor = 64 << 10;
+  device.sharedMemPerBlock = target.shared_bytes;
+  device.sharedMemPerBlockOptin = target.opt_in_shared_bytes;
+  device.reservedSharedMemPerBlock = target.reserved_shared_bytes;
+  device.sharedMemPerMultiprocessor = target.opt_in_shared_bytes + target.reserved_shared_bytes;
+  device.regsPerBlock = device.regsPerMultiprocessor = static_cast<int>(target.registers);
   device.warpSize = 32;
-  device.maxThreadsPerBlock = device.maxThreadsDim[0] = device.maxThreadsDim[1] = 1024;
-  device.maxThreadsDim[2] = 64;
-  device.memPitch = device.maxGridSize[0] = 0x7fffffff;
-  device.maxGridSize[1] = device.maxGridSize[2] = 65535;
-  device.maxThreadsPerMultiProcessor = 2048;
-  device.maxBlocksPerMultiProcessor = 32;
+  device.maxThreadsPerBlock = static_cast<int>(target.block_threads);
+  std::memcpy(device.maxThreadsDim, target.block, sizeof target.block);
+  std::memcpy(device.maxGridSize, target.grid, sizeof target.grid);
+  device.memPitch = 0x7fffffff;
+  device.maxThreadsPerMultiProcessor = static_cast<int>(target.warps) * device.warpSize;
+  device.maxBlocksPerMultiProcessor = static_cast<int>(target.blocks);
   device.textureAlignment = wire::kPitchAlignment;
   device.texturePitchAlignment = 32;
   device.memoryBusWidth = 256;

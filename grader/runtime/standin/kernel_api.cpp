@@ -35,7 +35,7 @@ cudaError_t launch(const char* name, const void* function, dim3 grid, dim3 block
   // Here the innermost line of the user's would be the kernel's definition.
   const Call call = chevrons != nullptr ? *chevrons : Call(name);
   chevrons = nullptr;
-  const Answer kernel = ask(call, wire::InspectKernel{word_of(function)});
+  const Answer kernel = ask(call, wire::ListParameters{word_of(function)});
   if (kernel.error() != cudaSuccess) return finish(kernel.error());
 
   const Word* sizes = kernel.items<Word>();
@@ -123,14 +123,17 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
   if (attributes == nullptr) return finish(cudaErrorInvalidValue);
   const Answer kernel = ask(Call(__func__), wire::InspectKernel{word_of(function)});
+  if (kernel.error() != cudaSuccess) return finish(kernel.error());
+  const wire::Attributes& found = *kernel.items<wire::Attributes>();
   *attributes = {};
-  attributes->sharedSizeBytes = kernel.first;
-  attributes->maxThreadsPerBlock = static_cast<int>(kernel.second);
-  attributes->maxDynamicSharedSizeBytes = static_cast<int>(wire::kSharedBytes - kernel.first);
-  attributes->numRegs = 32;
-  attributes->ptxVersion = attributes->binaryVersion = 80;
+  attributes->numRegs = static_cast<int>(found.registers);
+  attributes->localSizeBytes = found.local_bytes;
+  attributes->sharedSizeBytes = found.static_shared;
+  attributes->maxDynamicSharedSizeBytes = static_cast<int>(found.most_dynamic_shared);
+  attributes->maxThreadsPerBlock = static_cast<int>(found.most_threads);
+  attributes->ptxVersion = attributes->binaryVersion = sim::kTarget.arch;
   attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
-  return finish(kernel.error());
+  return finish();
 }
 
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
@@ -145,12 +148,12 @@ cudaError_t cudaFuncSetSharedMemConfig(const void*, cudaSharedMemConfig) { retur
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
                                                           int threads, size_t shared) {
   if (blocks == nullptr || threads <= 0) return finish(cudaErrorInvalidValue);
-  const Answer kernel = ask(Call(__func__), wire::InspectKernel{word_of(function)});
-  const Word by_warps = threads <= 32 ? 32 : 64 / ((threads + 31) / 32);
-  const Word by_shared = (wire::kOptInSharedBytes + 1024) / (kernel.first + shared + 1024);
-  *blocks = static_cast<int>(by_warps < by_shared ? by_warps : by_shared);
-  if (static_cast<Word>(threads) > kernel.second) *blocks = 0;
-  return finish(kernel.error());
+  cudaFuncAttributes kernel{};
+  if (const cudaError_t error = cudaFuncGetAttributes(&kernel, function)) return error;
+  const Word fit =
+      sim::kTarget.blocks_that_fit(threads, kernel.numRegs, kernel.sharedSizeBytes + shared);
+  *blocks = threads > kernel.maxThreadsPerBlock ? 0 : static_cast<int>(fit);
+  return finish();
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,

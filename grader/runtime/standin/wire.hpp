@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#include "sim/target.hpp"
+
 namespace clinic::runtime::wire {
 
 using Word = std::uint64_t;
@@ -13,10 +15,8 @@ using Word = std::uint64_t;
 constexpr const char* kVariable = "CLINIC_RUNTIME";
 constexpr Word kArenaBytes = Word{1} << 36;
 
-// The GPU that is played.
+// What the GPU that is played has beside `sim::kTarget`.
 constexpr Word kDeviceBytes = Word{4} << 30;
-constexpr Word kSharedBytes = 48 << 10;
-constexpr Word kOptInSharedBytes = 163 << 10;
 constexpr Word kPitchAlignment = 512;
 
 // Numbered as `cudaError_t` is.
@@ -30,6 +30,7 @@ enum class Status : int {
   invalid_direction = 21,
   invalid_function = 98,
   illegal_address = 700,
+  out_of_resources = 701,
   failed_assert = 710,
   misaligned_address = 716,
   launch_failure = 719,
@@ -57,6 +58,7 @@ enum class Op : int {
   copy,
   fill,
   inspect_kernel,
+  list_parameters,
   allow_shared,
   launch,
   synchronise,
@@ -143,8 +145,20 @@ struct Fill {
   int value;
 };
 
-// Gives the bytes of static shared memory and the most threads. Each parameter's size follows.
-struct InspectKernel {
+struct Attributes {
+  Word registers;
+  Word local_bytes;
+  Word static_shared;
+  Word most_dynamic_shared;
+  Word most_threads;
+};
+
+struct ListParameters {  // After the reply comes the size of each.
+  static constexpr Op kOp = Op::list_parameters;
+  Word function;
+};
+
+struct InspectKernel {  // After the reply come its `Attributes`.
   static constexpr Op kOp = Op::inspect_kernel;
   Word function;
 };

@@ -14,6 +14,7 @@ struct Form {
   Width width;
   unsigned count = 1;
   bool in_window = false;
+  bool is_local = false;
   bool is_volatile = false;
   std::string_view order;  // "relaxed" and so on; empty for a plain access
   Scope scope = Scope::device;
@@ -27,7 +28,8 @@ Form take_form(Words& words) {
   if (words.take("v4")) form.count = 4;
   if (form.width.bits < 8 || form.size() > 16) throw Gap();
   form.in_window = !words.take_one({"shared", "shared::cta"}).empty();
-  words.take_one({"global", "local", "const", "param", "param::entry", "param::func"});
+  form.is_local = words.take("local");
+  words.take_one({"global", "const", "param", "param::entry", "param::func"});
   form.is_volatile = words.take("volatile");
   form.order = words.take_one({"relaxed", "acquire", "release", "acq_rel"});
   if (words.take_one({"cta", "gpu", "sys"}) == "cta") form.scope = Scope::block;
@@ -82,6 +84,7 @@ Instruction& emit_access(Builder& builder, Op op, const ptx::Operand& address, c
   if (form.order == "release" || form.order == "acq_rel") {
     builder.emit(Op::fence).scope = form.scope;
   }
+  if (!form.is_local && (form.count > 1 || form.size() >= 8)) builder.linker().note_wide_access();
   Instruction& access = builder.emit(op);
   access.in[0] = start;
   access.offset = static_cast<std::int64_t>(offset);

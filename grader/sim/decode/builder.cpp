@@ -4,6 +4,7 @@
 #include <map>
 
 #include "sim/decode/moves.hpp"
+#include "sim/target.hpp"
 
 namespace clinic::sim::decode {
 namespace {
@@ -13,7 +14,6 @@ using Kind = ptx::Operand::Kind;
 constexpr std::uint64_t kLargestParameter = 32 << 10;  // CUDA's own limits
 constexpr std::uint64_t kLargestLocal = 512 << 10;
 constexpr std::uint64_t kMostRows = 1 << 22;
-constexpr std::uint64_t kMultiprocessors = 108;
 
 std::uint64_t literal(const ptx::Operand& operand, alu::Type type) {
   if (type.bits == 1) return operand.bits != 0 ? 1 : 0;
@@ -155,8 +155,8 @@ Ref Builder::local_address(std::uint64_t offset) {
 
 Ref Builder::special(const std::string& name) {
   if (name == "WARP_SZ") return linker_.constant(kWarpSize);
-  if (name == "%nwarpid") return linker_.constant(64);
-  if (name == "%nsmid") return linker_.constant(kMultiprocessors);
+  if (name == "%nwarpid") return linker_.constant(kTarget.warps);
+  if (name == "%nsmid") return linker_.constant(kTarget.multiprocessors);
   if (name == "%gridid") return linker_.constant(1);
   if (name.starts_with("%envreg")) return linker_.constant(0);
   if (name.starts_with("%reserved_smem_offset_")) {
@@ -167,7 +167,6 @@ Ref Builder::special(const std::string& name) {
   Instruction& instruction = emit(Op::special);
   instruction.mode = *mode;
   instruction.out[0] = temporary();
-  if (static_cast<Special>(*mode) == Special::multiprocessor) instruction.target = kMultiprocessors;
   return {instruction.out[0]};
 }
 

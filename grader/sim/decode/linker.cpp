@@ -1,27 +1,28 @@
 #include "sim/decode/linker.hpp"
 
+#include "sim/target.hpp"
+
 namespace clinic::sim::decode {
 namespace {
 
-constexpr std::uint64_t kReservedSize = 1024;
 constexpr std::uint64_t kLargestSharedArray = 1 << 20;
 
 }  // namespace
 
-Linker::Linker(const ptx::Module& module, const Program::FileTest& is_users, Slot first_variable,
-               Code& code)
-    : module_(module),
-      first_variable_(first_variable),
-      code_(code),
-      needed_(module.functions.size()) {
+Linker::Linker(const ptx::Module& module, const Program::FileTest& is_users,
+               std::span<const Slot> variables, Code& code)
+    : module_(module), variables_(variables), code_(code), needed_(module.functions.size()) {
   code_.routines.resize(module.functions.size());
   code_.shared.resize(SharedArray::kReserved + 1);
-  code_.shared[SharedArray::kReserved] = {"reserved", kReservedSize};
+  code_.shared[SharedArray::kReserved] = {"reserved", kTarget.reserved_shared_bytes};
   constant(0);
   for (const auto& [number, name] : module.files) {
     if (number >= 0 && number < Line::kMostFiles && is_users(name)) users_files_.insert(number);
   }
-  for (const ptx::Variable& variable : module.variables) {
+}
+
+void Linker::need_pointed_at() {
+  for (const ptx::Variable& variable : module_.variables) {
     for (const ptx::Relocation& relocation : variable.relocations) {
       if (relocation.target.kind == ptx::Operand::Kind::function) need(relocation.target.index);
     }
@@ -65,7 +66,7 @@ Address Linker::address_of_variable(std::uint32_t index) {
   const ptx::Variable& variable = module_.variables[index];
   if (variable.space == ptx::Space::shared) return address_of_shared(variable);
   if (variable.is_extern) throw Gap();
-  return start_of(first_variable_ + index);
+  return start_of(variables_[index]);
 }
 
 Address Linker::address_of_function(std::uint32_t index) {
@@ -74,7 +75,10 @@ Address Linker::address_of_function(std::uint32_t index) {
 }
 
 Line Linker::line_of(ptx::Location location) const {
-  if (!users_files_.contains(location.file)) return {};
+  while (!users_files_.contains(location.file)) {
+    if (location.inlined_at == 0) return {};
+    location = module_.call_sites[location.inlined_at];
+  }
   if (location.line <= 0 || location.line >= Line::kMostLines) return {};
   return {static_cast<std::uint32_t>(location.file), static_cast<std::uint32_t>(location.line)};
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -17,14 +18,19 @@ struct Gap {};
 
 class Linker {
  public:
-  Linker(const ptx::Module& module, const Program::FileTest& is_users, Slot first_variable,
-         Code& code);
+  Linker(const ptx::Module& module, const Program::FileTest& is_users,
+         std::span<const Slot> variables, Code& code);
 
   [[nodiscard]] const ptx::Module& module() const { return module_; }
 
   // Only what is reachable is decoded: with CUB, that is a small part of the module.
   void need(std::uint32_t function);
   std::optional<std::uint32_t> next_needed();
+
+  // A call through a pointer can reach any function whose address a variable starts with.
+  void need_pointed_at();
+
+  void note_wide_access() { code_.has_wide_access = true; }
 
   Ref constant(std::uint64_t bits);
   [[nodiscard]] const Row& value_of(Ref constant) const {
@@ -36,11 +42,12 @@ class Linker {
   Address address_of_variable(std::uint32_t index);
   Address address_of_function(std::uint32_t index);
 
+  // For inlined code, the innermost of the user's lines.
   [[nodiscard]] Line line_of(ptx::Location location) const;
 
  private:
   const ptx::Module& module_;
-  Slot first_variable_;
+  std::span<const Slot> variables_;
   Code& code_;
   std::set<int> users_files_;
   std::vector<bool> needed_;

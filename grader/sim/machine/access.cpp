@@ -198,24 +198,24 @@ void access_part(const WarpStep& step, Part& part) {
                       : instruction.size == 2 ? carry_out<std::uint16_t>(step, part)
                                               : carry_out<std::uint64_t>(step, part);
   if (part.target.frame != nullptr) return;
-  step.machine.observer.accessed(
-      {.by = part.by,
-       .region = part.target.region,
-       .offsets = &part.offsets,
-       .size = instruction.size,
-       .action = instruction.action,
-       .values = {&step.frame[instruction.in[1]], &step.frame[instruction.in[2]]},
-       .scope = instruction.scope,
-       .reads = instruction.op != Op::store,
-       .acquires = instruction.acquires,
-       .compares = instruction.compares,
-       .stored = stored});
+  step.machine.tell(&Observer::accessed,
+                    {.by = part.by,
+                     .region = part.target.region,
+                     .offsets = &part.offsets,
+                     .size = instruction.size,
+                     .action = instruction.action,
+                     .values = {&step.frame[instruction.in[1]], &step.frame[instruction.in[2]]},
+                     .scope = instruction.scope,
+                     .reads = instruction.op != Op::store,
+                     .acquires = instruction.acquires,
+                     .compares = instruction.compares,
+                     .stored = stored});
 }
 
 void refuse(const WarpStep& step, unsigned lane, Address address, Stray::Reason reason) {
   const Instruction& instruction = step.instruction;
-  step.machine.observer.strayed(
-      {reason, step.by.thread(lane), step.by.line, instruction.action, instruction.size, address});
+  step.machine.tell(&Observer::strayed, {reason, step.by.thread(lane), step.by.line,
+                                         instruction.action, instruction.size, address});
   if (reason == Stray::Reason::read_only) end_launch(Ending::Kind::faulted, step.by);
   // The bytes that are in bounds are still read, or a right output would turn wrong as well.
   std::array<std::byte, 2 * sizeof(Word)> bytes{};
@@ -260,6 +260,9 @@ void access_memory(const WarpStep& step) {
       refuse(step, lane, address, Stray::Reason::read_only);
     }
 
+    if (part.target.region->shares_bytes && writes(instruction.action)) [[unlikely]] {
+      part.target.region->separate();
+    }
     if (instruction.op == Op::atomic && part.target.frame != nullptr) [[unlikely]] {
       end_launch(Ending::Kind::trapped, step.by, "an atomic on a thread's own variable");
     }

@@ -42,14 +42,14 @@ void release_barrier(Machine& machine, Block& block) {
     }
   }
   // Letting all of them go on keeps what follows from being reported as well.
-  if (differ) machine.observer.barriers_differ(machine.parties(block));
+  if (differ) machine.tell(&Observer::barriers_differ, machine.parties(block));
   if (differ || static_cast<Tally>(machine.contexts.instruction_at(*first).mode) != Tally::none) {
     tally(machine, block);
   }
-  machine.observer.barrier_passed(block.resident, machine.contexts.line_at(*first));
+  machine.tell(&Observer::barrier_passed, block.resident, machine.contexts.line_at(*first));
   for (Warp& warp : block.warps) {
     for (Group& group : warp.groups) {
-      group.state = Party::State::running;
+      group.state = ThreadState::running;
       ++group.position.pc;
     }
   }

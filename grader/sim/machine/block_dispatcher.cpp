@@ -5,12 +5,10 @@
 #include <numeric>
 #include <utility>
 
+#include "sim/target.hpp"
+
 namespace clinic::sim::machine {
 namespace {
-
-// What an H100 holds at once.
-constexpr std::uint64_t kMostBlocks = std::uint64_t{132} * 32;
-constexpr std::uint64_t kMostWarps = std::uint64_t{132} * 64;
 
 std::uint64_t warps_in(Dim3 block) { return (block.count() + kWarpSize - 1) / kWarpSize; }
 
@@ -90,10 +88,8 @@ void BlockDispatcher::start_warp(Block& block, Warp& warp) {
 Block* BlockDispatcher::start_next() {
   if (started_ == count_) return nullptr;
   if (free_.empty()) {
-    const std::uint64_t seats = seats_.size() + 1;
-    if (seats > kMostBlocks || seats * warps_in(machine_.launch.shape.block) > kMostWarps) {
-      return nullptr;
-    }
+    const std::uint64_t each = kTarget.blocks_that_fit(machine_.launch.shape.block.count(), 0, 0);
+    if (seats_.size() == kTarget.multiprocessors * each) return nullptr;
     free_.push_back(seats_.emplace_back(make_seat()).get());
   }
   Block& block = *free_.back();
@@ -111,12 +107,12 @@ Block* BlockDispatcher::start_next() {
     }
   }
   for (Warp& warp : block.warps) start_warp(block, warp);
-  machine_.observer.block_started(block.resident);
+  machine_.tell(&Observer::block_started, block.resident);
   return &block;
 }
 
 void BlockDispatcher::end(Block& block) {
-  machine_.observer.block_ended(block.resident);
+  machine_.tell(&Observer::block_ended, block.resident);
   free_.push_back(&block);
   ++done_;
 }

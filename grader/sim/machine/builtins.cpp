@@ -50,7 +50,7 @@ std::uint64_t print(const WarpStep& step, unsigned lane, Address format, Address
       format_printf(text_at(step, lane, format),
                     {take, [&](Address address) { return text_at(step, lane, address); }});
   machine.printed_bytes += text.size();
-  machine.observer.printed(text);
+  machine.tell(&Observer::printed, text);
   return count;
 }
 

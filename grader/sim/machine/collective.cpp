@@ -55,7 +55,7 @@ void hold(const Meeting& meeting) {
   if (mode == Collective::sync) {
     Actors by = meeting.machine.actors(meeting.block, meeting.warp, meeting.groups[0]);
     by.lanes = meeting.groups[0].named;
-    meeting.machine.observer.warp_synced(by);
+    meeting.machine.tell(&Observer::warp_synced, by);
     return;
   }
   std::vector<Unwritten> details;
@@ -113,7 +113,7 @@ std::string_view name_of(Collective mode) {
     bad.absent.lanes.at(by.warp) = lanes;
     break;
   }
-  machine.observer.mask_failed(bad);
+  machine.tell(&Observer::mask_failed, bad);
   end_launch(Ending::Kind::faulted, by);
 }
 
@@ -128,13 +128,14 @@ Mask arrive_at_collective(const WarpStep& step, Position position) {
   Mask waiting = 0;
   for (Mask rest = step.by.lanes; rest != 0;) {
     const auto mask = static_cast<Mask>(masks[first_lane(rest)]);
-    Group group{position, 0, Party::State::at_warp_sync, mask & step.warp.present};
+    Group group{position, 0, ThreadState::at_warp_sync, mask & step.warp.present};
     for (const unsigned lane : Lanes(rest)) {
       if ((masks[lane] & step.warp.present) == group.named) group.lanes |= lane_bit(lane);
     }
     if (const Mask unnamed = group.lanes & ~mask; unnamed != 0) {
-      step.machine.observer.mask_failed({name_of(static_cast<Collective>(instruction.mode)),
-                                         step.by.thread(first_lane(unnamed)), step.by.line, mask});
+      step.machine.tell(&Observer::mask_failed,
+                        {name_of(static_cast<Collective>(instruction.mode)),
+                         step.by.thread(first_lane(unnamed)), step.by.line, mask});
       end_launch(Ending::Kind::faulted, step.by);
     }
     rest &= ~group.lanes;
@@ -150,13 +151,13 @@ Mask arrive_at_collective(const WarpStep& step, Position position) {
 
 void release_collectives(Machine& machine, Block& block, Warp& warp) {
   for (const Group& candidate : warp.groups) {
-    if (candidate.state != Party::State::at_warp_sync) continue;
+    if (candidate.state != ThreadState::at_warp_sync) continue;
     const Instruction& wanted = machine.contexts.instruction_at(candidate.position);
     std::vector<Group> met;
     Mask arrived = 0;
     for (const Group& group : warp.groups) {
       const Instruction& instruction = machine.contexts.instruction_at(group.position);
-      if (group.state == Party::State::at_warp_sync && group.named == candidate.named &&
+      if (group.state == ThreadState::at_warp_sync && group.named == candidate.named &&
           instruction.mode == wanted.mode && instruction.size == wanted.size) {
         met.push_back(group);
         arrived |= group.lanes;
@@ -166,7 +167,7 @@ void release_collectives(Machine& machine, Block& block, Warp& warp) {
     hold({machine, block, warp, met});
     for (Group& group : warp.groups) {
       if ((group.lanes & arrived) == 0) continue;
-      group.state = Party::State::running;
+      group.state = ThreadState::running;
       ++group.position.pc;
     }
   }
@@ -174,7 +175,7 @@ void release_collectives(Machine& machine, Block& block, Warp& warp) {
 
 void require_no_collective(Machine& machine, const Block& block) {
   for (const Warp& warp : block.warps) {
-    const auto waiting = std::ranges::find(warp.groups, Party::State::at_warp_sync, &Group::state);
+    const auto waiting = std::ranges::find(warp.groups, ThreadState::at_warp_sync, &Group::state);
     if (waiting != warp.groups.end()) report_deadlock(machine, block, warp, *waiting);
   }
 }

@@ -26,7 +26,7 @@ std::uint32_t Contexts::enter(Position call, const Routine& callee) {
 
 Line Contexts::line_at(Position position) const {
   const Line own = instruction_at(position).line;
-  return own ? own : contexts_[position.context].line;
+  return own ? own.in(position.context) : contexts_[position.context].line;
 }
 
 Line Contexts::kernel_line_at(Position position) const {

@@ -55,7 +55,9 @@ class Scheduler {
 
     const bool quiet = machine_.changes + dispatcher_.blocks_done() == changes;
     quiet_rounds_ = quiet ? quiet_rounds_ + 1 : 0;
-    waiting_steps_ = quiet && !worked_ ? waiting_steps_ + machine_.steps - steps : 0;
+    // Threads that only pass barriers are working, even if they store what memory holds already.
+    const bool waiting = quiet && !worked_ && machine_.polls != polls;
+    waiting_steps_ = waiting ? waiting_steps_ + machine_.steps - steps : 0;
     if (waiting_steps_ > machine_.launch.limits.waiting_steps) {
       give_up(Ending::Kind::over_limit, *running_.front());
     }
@@ -82,7 +84,7 @@ class Scheduler {
       check_limits(block);
       if (live == 0) {
         dispatcher_.end(block);
-        quiet_rounds_ = 0;
+        quiet_rounds_ = waiting_steps_ = 0;
         return true;
       }
       worked_ |= busiest >= TurnEnd::working;
@@ -133,7 +135,7 @@ class Scheduler {
   [[noreturn]] void give_up(Ending::Kind kind, const Block& block) const {
     Ending ending{.kind = kind, .thread = {block.resident.block}};
     ending.parties = machine_.parties(block);
-    const auto running = std::ranges::find(ending.parties, Party::State::running, &Party::state);
+    const auto running = std::ranges::find(ending.parties, ThreadState::running, &Party::state);
     if (!ending.parties.empty()) {
       const Party& blamed = running == ending.parties.end() ? ending.parties.front() : *running;
       ending.thread = blamed.first;
@@ -156,8 +158,10 @@ class Scheduler {
 }  // namespace
 }  // namespace machine
 
-Ending run(const Program& program, Memory& memory, const Launch& launch, Observer& observer) {
-  machine::Machine machine{program, memory, launch, observer};
+Ending run(const Program& program, Memory& memory, const Launch& launch,
+           std::span<Observer* const> observers) {
+  machine::Machine machine{program, memory, launch, observers};
+  machine.tell(&Observer::launch_started, program, memory, launch);
   Ending ending;
   try {
     machine::Scheduler(machine).run();
@@ -165,6 +169,10 @@ Ending run(const Program& program, Memory& memory, const Launch& launch, Observe
     ending = early;
   }
   ending.steps = machine.steps;
+  for (std::uint32_t i = 0; i < machine.contexts.size(); ++i) {
+    ending.callers.push_back(machine.contexts[i].line);
+  }
+  machine.tell(&Observer::launch_ended, ending);
   return ending;
 }
 

@@ -1,5 +1,6 @@
 // The special registers.
 #include "sim/machine/step.hpp"
+#include "sim/target.hpp"
 
 namespace clinic::sim::machine {
 namespace {
@@ -17,7 +18,7 @@ std::uint64_t for_warp(const WarpStep& step, Special special) {
   switch (special) {
     case Special::warp: return step.warp.index;
     case Special::active_mask: return step.by.lanes;
-    case Special::multiprocessor: return step.block.resident.block % step.instruction.target;
+    case Special::multiprocessor: return step.block.resident.block % kTarget.multiprocessors;
     case Special::clock:
       // Fast, so that a loop which waits for the clock is not taken for an endless one.
       return step.machine.steps * 1024;

@@ -45,7 +45,8 @@ void Machine::require_written(const Frame& frame, Ref ref, unsigned bits, const 
                               UnwrittenUse::As as) const {
   for (const unsigned lane : Lanes(frame.unwritten(ref) & by.lanes)) {
     const Unwritten value = frame.detail(ref, lane, bits, by);
-    if (value.bits != 0) observer.used_unwritten({as, by.thread(lane), by.line, value.origin});
+    if (value.bits != 0)
+      tell(&Observer::used_unwritten, {as, by.thread(lane), by.line, value.origin});
   }
 }
 
@@ -57,7 +58,7 @@ std::vector<Party> Machine::parties(const Block& block) const {
       const Actors by = actors(block, warp, group);
       const Thread first = by.thread(first_lane(group.lanes));
       std::size_t index = std::ranges::find(positions, group.position) - positions.begin();
-      if (group.state != Party::State::at_barrier) {
+      if (group.state != ThreadState::at_barrier) {
         index = std::ranges::find_if(parties,
                                      [&](const Party& party) {
                                        return party.state == group.state && party.line == by.line;

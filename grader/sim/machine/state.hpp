@@ -15,7 +15,7 @@ namespace clinic::sim::machine {
 struct Group {
   Position position;
   Mask lanes = 0;
-  Party::State state = Party::State::running;
+  ThreadState state = ThreadState::running;
   Mask named = 0;  // by the `*_sync` call that it waits in
 
   bool yielded = false;  // it sits out the rest of its warp's turn
@@ -59,7 +59,7 @@ struct Machine {
   const Program& program;
   Memory& memory;
   const Launch& launch;
-  Observer& observer;
+  std::span<Observer* const> observers;
   Contexts contexts{program.kernel()};
 
   // In each warp the latest group runs, not the earliest, so lanes do not join up after a branch.
@@ -93,6 +93,12 @@ struct Machine {
     return {block.resident, warp.index, group.lanes, contexts.line_at(group.position)};
   }
 
+  template <class... Parameters>
+  void tell(void (Observer::*event)(Parameters...),
+            std::type_identity_t<Parameters>... arguments) const {
+    for (Observer* observer : observers) (observer->*event)(arguments...);
+  }
+
   void charge(Block& block, std::uint64_t more) {
     block.surcharge += more;
     surcharge += more;
@@ -101,7 +107,7 @@ struct Machine {
   // Makes the registers and local memory of `context`, all unwritten.
   void open_frame(Warp& warp, std::uint32_t context, const Actors& by);
 
-  // Tells the observer of each lane in which the low `bits` bits are not all written.
+  // Tells the observers of each lane in which the low `bits` bits are not all written.
   void require_written(const Frame& frame, Ref ref, unsigned bits, const Actors& by,
                        UnwrittenUse::As as) const;
 

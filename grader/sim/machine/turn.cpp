@@ -56,7 +56,7 @@ class Turn {
 
  private:
   static bool is_ready(const Group& group) {
-    return group.state == Party::State::running && !group.yielded;
+    return group.state == ThreadState::running && !group.yielded;
   }
 
   // Takes the earliest group out of the warp, with any others that are at the same place.
@@ -98,7 +98,7 @@ class Turn {
     }
     const std::uint64_t steps = machine_.steps - start - (machine_.printing_steps - printing);
     block_.steps += steps;
-    machine_.observer.worked(by, steps);
+    machine_.tell(&Observer::worked, by, steps);
   }
 
   // True if it stopped only to call or return.
@@ -116,7 +116,7 @@ class Turn {
       const Instruction& instruction = code[pc];
       const auto actors = [&] {
         return Actors{block_.resident, warp_.index, lanes,
-                      instruction.line ? instruction.line : outer_line};
+                      instruction.line ? instruction.line.in(group_.position.context) : outer_line};
       };
       ++machine_.steps;
       if (instruction.op == Op::compute) [[likely]] {
@@ -153,13 +153,13 @@ class Turn {
         break;
       case Op::special: read_special(step); break;
       case Op::local_address: give_local_address(step); break;
-      case Op::fence: machine_.observer.fenced(step.by, instruction.scope); break;
+      case Op::fence: machine_.tell(&Observer::fenced, step.by, instruction.scope); break;
       case Op::branch: return jump(instruction.target);
       case Op::branch_if: return branch_if(step);
       case Op::branch_indexed: return branch_indexed(step);
       case Op::collective: return meet(step);
       case Op::barrier:
-        group_.state = Party::State::at_barrier;
+        group_.state = ThreadState::at_barrier;
         warp_.groups.push_back(group_);
         group_.lanes = 0;
         return false;

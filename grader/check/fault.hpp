@@ -1,0 +1,91 @@
+// Everything that can be found, by the rule that it breaks. report/wording.cpp has the words for
+// each, and a comment here lists the `Finding::details` that it takes.
+#pragma once
+
+namespace clinic::check {
+
+enum class Fault {
+  quoted,  // title, explanation: worded elsewhere, as a compiler's errors are
+
+  // These three are harmless, and are given as notes.
+  same_value_stores,
+  read_before_compare_and_swap,
+  reader_without_fence,
+
+  // In a kernel, on the simulator.
+  race,
+  race_despite_lock,
+  race_despite_shuffle,
+  outside,              // bytes accessed
+  misaligned,           // bytes accessed
+  write_to_input,       // bytes accessed
+  far_outside,          // bytes accessed, parameter
+  null_argument,        // bytes accessed, parameter
+  host_argument,        // bytes accessed, parameter
+  host_pointer,         // bytes accessed
+  unwritten_memory,     //
+  unassigned_variable,  // its name, or nothing
+  absent_lane,          // lane
+  barriers_differ,      //
+  mask_omits_caller,    // call, mask
+  mask_never_met,       // call, mask
+  too_many_steps,       // steps
+  output_flood,         //
+  standstill,           //
+  endless_recursion,    //
+  trap,                 // what was reached, or nothing
+  failed_assert,        // condition
+
+  // Launches that do not start.
+  bad_dimension,       // its value, the most, "gridDim.x"
+  too_many_threads,    // threads, the most
+  over_launch_bounds,  // threads, the most
+  too_many_registers,  // threads, the most, registers of each
+  too_much_shared,     // dynamic bytes, the most
+
+  // On a GPU, which seldom says where.
+  gpu_illegal_address,
+  gpu_misaligned_address,
+  gpu_wrong_address_space,
+  gpu_stack_overrun,
+  gpu_trap,
+  gpu_assert,         // condition, thread, block; all may be empty
+  gpu_overrun,        // buffer, its elements, the nearest written, the farthest
+  gpu_changed_input,  // buffer, index, old value, new value
+
+  // Against a lab's cases.
+  wrong_output,  // launch, the first wrong element beside the expected one
+  over_limit,    // measured, of what, the most, the lab's budget
+  work_grows,    // instructions and launch of the smaller, then of the larger, the lab's budget
+
+  // In a program's host code. The first detail is the call.
+  huge_allocation,     // bytes
+  foreign_free,        //
+  double_free,         //
+  partial_free,        //
+  wrong_kind_of_free,  // the right call
+  no_direction,        //
+  wrong_direction,     // direction, kind of the destination, kind of the source
+  no_device_side,      // direction, kind of the destination, kind of the source
+  narrow_pitch,        // side, width, pitch
+  copy_of_no_memory,   // side, kind of pointer
+  copy_after_free,     // side
+  copy_outside,        // side, extent, first byte, size of the buffer
+  copy_of_unwritten,   // how many, the first
+  fill_of_no_memory,   // kind of pointer
+  no_symbol,           //
+  host_uses_device,    //
+  host_uses_freed,     //
+  host_does_not_wait,  //
+  bad_exit_status,     // in place of the call: the status
+  crash,               // in place of the call: the signal's name
+};
+
+// What a real GPU would make of a launch. From `illegal_address` on, it stops with that error.
+enum class GpuFault { none, possible, illegal_address, misaligned_address, failed_assert, trap };
+
+constexpr bool is_harmless(Fault fault) {
+  return fault >= Fault::same_value_stores && fault <= Fault::reader_without_fence;
+}
+
+}  // namespace clinic::check

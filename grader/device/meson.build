@@ -1,4 +1,0 @@
-module = {
-  'uses': [check_dep],
-  'sources': ['element.cpp', 'simulator.cpp'],
-}

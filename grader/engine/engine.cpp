@@ -1,0 +1,154 @@
+#include "engine/engine.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "check/counter.hpp"
+
+namespace clinic::engine {
+namespace {
+
+using check::Finding;
+using check::Run;
+using Checks = check::Options::Checks;
+using Ending = sim::Ending::Kind;
+
+// The reversed run is for a kernel's first few launches, and stops after so many steps.
+constexpr int kMostReversals = 3;
+constexpr std::uint64_t kReversedSteps = 10'000'000;
+
+// Threads that only wait get this fraction of a block's steps.
+constexpr std::uint64_t kWaitingShare = 50;
+
+// As much as a GPU's buffer holds once it has been made very large.
+constexpr std::uint64_t kMostPrinted = 64 << 20;
+
+std::vector<sim::Observer*> observers_of(Run run, const LaunchOptions& options) {
+  const auto found = options.observers.find(run);
+  return found == options.observers.end() ? std::vector<sim::Observer*>() : found->second;
+}
+
+void take_ending(const sim::Ending& ending, Outcome& outcome) {
+  const bool ours = ending.kind == Ending::unsupported || ending.kind == Ending::abandoned;
+  outcome.status = ending.kind == Ending::finished ? Outcome::Status::finished
+                   : ours                          ? Outcome::Status::unjudged
+                                                   : Outcome::Status::stopped;
+  if (ending.kind != Ending::unsupported) return;
+  outcome.problem =
+      fmt::format("The simulator cannot run {}{}.", ending.detail,
+                  ending.line ? fmt::format(", on line {}", +ending.line.number) : "");
+}
+
+void run_reversed(const sim::Program& debug, sim::Memory memory, sim::Launch launch,
+                  const LaunchOptions& options, Outcome& outcome) {
+  launch.schedule = launch.schedule == 1 ? 0 : 1;
+  launch.limits.launch_steps = std::min(launch.limits.launch_steps, kReversedSteps);
+  check::Inspection seen = check::inspect(
+      debug, debug, memory, launch,
+      {.observers = observers_of(Run::reversed, options), .on_race = options.on_race});
+  for (Finding& finding : seen.findings) {
+    finding.run = Run::reversed;
+    if (finding.kind == check::Kind::race) outcome.findings.push_back(finding);
+  }
+  std::ranges::stable_sort(outcome.findings, {}, &Finding::kind);
+  for (const Finding& note : seen.notes) check::merge(outcome.notes, note);
+}
+
+// How it ends matters only where its costs or its output are wanted.
+void run_optimised(const Kernel& kernel, sim::Memory& memory, sim::Launch launch,
+                   const LaunchOptions& options, Outcome& outcome) {
+  const sim::Program* program = kernel.optimised();
+  const bool must_finish = options.count || kernel.debug() == nullptr;
+  const auto leave_unjudged = [&] {
+    outcome.status = Outcome::Status::unjudged;
+    if (!outcome.problem.empty()) return;
+    outcome.problem = "The simulator cannot run this kernel's optimised build to its end.";
+  };
+  if (program == nullptr) return must_finish ? leave_unjudged() : void();
+
+  launch.schedule = 0;
+  memory.add_variables(program->module(), program->variables());
+  check::Options checks{.checks = Checks::alignment,
+                        .observers = observers_of(Run::optimised, options)};
+  check::Counter counter;
+  if (options.count) checks.observers.push_back(&counter);
+  check::Inspection seen = check::inspect(
+      *program, kernel.debug() != nullptr ? *kernel.debug() : *program, memory, launch, checks);
+  if (!outcome.findings.empty()) return;
+
+  if (!seen.findings.empty()) {
+    for (Finding& finding : seen.findings) finding.run = Run::optimised;
+    outcome.findings = std::move(seen.findings);
+    outcome.gpu_fault = seen.gpu_fault;
+    outcome.status = Outcome::Status::stopped;
+  } else if (seen.ending.kind == Ending::finished) {
+    if (options.count) outcome.counts = counter.counts();
+  } else if (must_finish) {
+    take_ending(seen.ending, outcome);
+    leave_unjudged();
+  }
+}
+
+}  // namespace
+
+// There is room for a right kernel that is quadratic in its block, some twenty times over, and for
+// one thread that does the whole launch's work, which is a matter for the budget.
+sim::Limits limits_by_size(const sim::Shape& shape, std::uint64_t elements) {
+  const std::uint64_t threads = shape.block.count();
+  const std::uint64_t quadratic = threads * ((threads + sim::kWarpSize - 1) / sim::kWarpSize);
+  const std::uint64_t block_steps = 2'000'000 + 256 * quadratic + 64 * elements;
+  const std::uint64_t blocks = shape.grid.count();
+  return {.block_steps = block_steps,
+          .launch_steps = 20'000'000 + block_steps + blocks * (128 * quadratic + 512 * threads),
+          .printed_bytes = kPrintLimit};
+}
+
+sim::Limits limits_by_steps(std::uint64_t block_steps) {
+  if (block_steps == 0) return {.printed_bytes = kMostPrinted};
+  return {.block_steps = block_steps,
+          .waiting_steps = block_steps / kWaitingShare,
+          .printed_bytes = kMostPrinted};
+}
+
+Outcome Engine::launch(const Kernel& kernel, sim::Launch launch, const LaunchOptions& options) {
+  launch.schedule = options.schedule;
+  launch.limits.abandon = options.abandon;
+  Outcome outcome{.status = Outcome::Status::finished};
+  const sim::Program* debug = kernel.debug();
+  if (debug == nullptr) {
+    run_optimised(kernel, memory_, launch, options, outcome);
+    return outcome;
+  }
+
+  const bool may_hide_races = options.check_races && ++launches_[&kernel] <= kMostReversals &&
+                              (debug->code().has_fence || debug->code().has_compare_and_swap);
+  const bool is_observed = options.observers.contains(Run::optimised);
+  const auto wants_optimised = [&] { return options.count || kernel.may_widen_accesses(); };
+  sim::Memory before;
+  if (may_hide_races || is_observed || wants_optimised()) before = memory_.copy();
+
+  check::Inspection seen =
+      check::inspect(*debug, *debug, memory_, launch,
+                     {options.check_races ? Checks::all : Checks::all_but_races, options.is_output,
+                      &carried_, observers_of(Run::debug, options), options.on_race});
+  take_ending(seen.ending, outcome);
+  outcome.findings = std::move(seen.findings);
+  outcome.notes = std::move(seen.notes);
+  outcome.printed = std::move(seen.printed);
+  outcome.gpu_fault = seen.gpu_fault;
+  if (outcome.status != Outcome::Status::finished) return outcome;
+
+  launch.limits.printed_bytes = 0;
+  if (may_hide_races &&
+      std::ranges::count(outcome.findings, check::Kind::race, &Finding::kind) == 0) {
+    run_reversed(*debug, before.copy(), launch, options, outcome);
+  }
+  if (!outcome.findings.empty() && !is_observed) return outcome;
+  (void)kernel.optimised();  // Only once it is there is it known whether it must run.
+  if (is_observed || wants_optimised()) run_optimised(kernel, before, launch, options, outcome);
+  return outcome;
+}
+
+}  // namespace clinic::engine

@@ -1,0 +1,53 @@
+// The simulated GPU under `grade`, `trace` and `check`: memory that lasts, and launches on it.
+//
+// A launch has up to three runs, and only the first changes memory:
+//   debug      the debug build, with every checker;
+//   reversed   the same in the opposite order of threads, where a lock or flag could hide a race;
+//   optimised  the optimised build, for its costs and for the alignment of its wider accesses.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "check/inspection.hpp"
+#include "engine/kernel.hpp"
+#include "engine/outcome.hpp"
+
+namespace clinic::engine {
+
+struct LaunchOptions {
+  std::uint64_t schedule = 0;  // as in `sim::Launch`
+  bool check_races = true;
+  bool count = false;
+  std::function<bool(std::uint64_t blocks_done)> abandon;  // polled; true leaves it `unjudged`
+  check::OutputTest is_output;
+
+  // A run that has observers is always made, once the debug run has finished.
+  std::map<check::Run, std::vector<sim::Observer*>> observers;
+  check::RaceListener on_race;
+};
+
+// For a launch whose work is known to follow from its shape and its buffers' elements.
+sim::Limits limits_by_size(const sim::Shape& shape, std::uint64_t elements);
+
+// For any other. No block may take more than so many steps; 0 is no limit.
+sim::Limits limits_by_steps(std::uint64_t block_steps);
+
+class Engine {
+ public:
+  sim::Memory& memory() { return memory_; }
+
+  // The unwritten values that launches have stored, as `sim::Origin::Kind::carried` numbers them.
+  std::vector<check::Finding>& carried() { return carried_; }
+
+  // The kernel's variables must be in memory, and the launch must be one that a GPU would start.
+  Outcome launch(const Kernel& kernel, sim::Launch launch, const LaunchOptions& options);
+
+ private:
+  sim::Memory memory_;
+  std::vector<check::Finding> carried_;
+  std::map<const Kernel*, int> launches_;
+};
+
+}  // namespace clinic::engine

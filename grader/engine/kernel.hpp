@@ -1,0 +1,60 @@
+// One kernel in both of its builds, decoded for the simulator. Its debug build keeps every access
+// as it was written, so faults come from there. Its optimised build is what a GPU runs, so costs
+// and resources come from there.
+#pragma once
+
+#include <future>
+#include <memory>
+#include <string>
+
+#include "compile/compiler.hpp"
+#include "engine/refusal.hpp"
+#include "sim/program.hpp"
+
+namespace clinic::engine {
+
+// Safe to use from many threads at once.
+class Kernel {
+ public:
+  using Module = std::shared_ptr<const ptx::Module>;
+  struct OptimisedModule {
+    Module module;  // null if there is none
+    compile::Resources resources;
+  };
+
+  // The debug build's variables lie in the slots from `first_variable` on. Without a debug build
+  // the kernel can be run and counted, but not checked. `optimised` is called when first needed.
+  Kernel(const std::string& ptx_name, const sim::Program::FileTest& is_users, const Module& debug,
+         sim::Slot first_variable, std::function<OptimisedModule()> optimised);
+
+  // A lab's kernel. Either build may be missing. Throws `std::exception` if the debug build's PTX
+  // cannot be read.
+  Kernel(const compile::Build& debug, const std::shared_future<compile::Build>& optimised);
+
+  [[nodiscard]] const sim::Program* debug() const { return debug_.get(); }
+
+  // These wait for the optimised build.
+  [[nodiscard]] const sim::Program* optimised() const { return optimised_.get().program.get(); }
+  [[nodiscard]] const compile::Resources& resources() const { return optimised_.get().resources; }
+  [[nodiscard]] KernelLimits limits(std::uint64_t block_shared_bytes) const;
+
+  // Whether the optimised build may make a wider access than the debug build, which reads a
+  // `float2` as two floats. It does not wait, and says yes while that build is not there.
+  [[nodiscard]] bool may_widen_accesses() const;
+
+  [[nodiscard]] bool is_recursive() const;
+
+ private:
+  struct Optimised {
+    std::unique_ptr<const sim::Program> program;
+    compile::Resources resources;
+  };
+
+  std::shared_ptr<const sim::Program> debug_;
+  std::shared_future<Optimised> optimised_;
+};
+
+// One slot after another, for each of the module's variables.
+std::vector<sim::Slot> slots_from(sim::Slot first, const ptx::Module& module);
+
+}  // namespace clinic::engine

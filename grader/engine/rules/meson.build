@@ -1,0 +1,11 @@
+module = {
+  'uses': [engine_dep, wording_dep],
+  'tests': [
+    'bounds_test.cpp',
+    'language_test.cpp',
+    'probe.cpp',
+    'races_test.cpp',
+    'unwritten_test.cpp',
+    'waiting_test.cpp',
+  ],
+}

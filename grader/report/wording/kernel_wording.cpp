@@ -1,0 +1,251 @@
+// The words for what the simulator's checkers find, which depend on the threads and the element.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "report/wording/wording.hpp"
+#include "support/text.hpp"
+
+namespace clinic::report {
+namespace {
+
+using check::Fault;
+using check::Finding;
+using check::Site;
+using check::Space;
+using check::Threads;
+using sim::place_text;
+
+const Threads& threads_of(const Site& site) { return site.threads.value(); }
+
+std::string threads_text(const Site& site) {
+  const auto& [id, block, first, last, count, in_a_row, state] = threads_of(site);
+  if (count == 1) return "thread " + place_text(first);
+  if (in_a_row) return fmt::format("threads {} to {}", place_text(first), place_text(last));
+  if (count == 2) return fmt::format("threads {} and {}", place_text(first), place_text(last));
+  return fmt::format("{} threads from {} to {}", support::with_commas(count), place_text(first),
+                     place_text(last));
+}
+
+std::string block_text(const Site& site) { return "block " + place_text(threads_of(site).block); }
+
+std::string thread_of_block(const Site& site) {
+  return threads_text(site) + " of " + block_text(site);
+}
+
+std::string_view verb_of(const Site& site) {
+  constexpr std::array<std::string_view, 4> kVerbs{"reads", "writes", "atomically reads",
+                                                   "atomically updates"};
+  return kVerbs.at(static_cast<std::size_t>(site.action.value()));
+}
+
+std::string element_in_memory(const check::Element& element) {
+  return fmt::format("{}, in {}", element.name, name_of(element.space));
+}
+
+// "threads (0,0,0) to (31,0,0) wait at the barrier on line 9", a line for each site from `first`.
+std::string whereabouts(const Finding& finding, std::size_t first) {
+  constexpr std::array<std::string_view, 3> kPlaces{"running", "at the barrier",
+                                                    "in a warp-wide call"};
+  const std::span sites = std::span(finding.sites).subspan(first);
+  std::string text;
+  for (const Site& site : sites.first(std::min(sites.size(), check::kMostSitesShown))) {
+    const Threads& threads = threads_of(site);
+    const bool runs = threads.state == sim::ThreadState::running;
+    const char* verb = threads.count == 1 ? (runs ? "is" : "waits") : (runs ? "are" : "wait");
+    text += fmt::format("\n{} {} {}{}", threads_text(site), verb,
+                        kPlaces.at(static_cast<std::size_t>(threads.state)),
+                        on_line(site.line, finding));
+    if (!site.callers.empty() && site.callers.back() != site.line) {
+      text += ", in the call" + on_line(site.callers.back(), finding);
+    }
+  }
+  return sites.size() > check::kMostSitesShown ? text + "\nand others elsewhere" : text;
+}
+
+std::string_view race_advice(const Finding& race, bool same_block) {
+  const Site& a = race.sites[0];
+  const Site& b = race.sites[1];
+  const int atomics = (is_atomic(*a.action) ? 1 : 0) + (is_atomic(*b.action) ? 1 : 0);
+  if (atomics == 2)
+    return " An atomic of block scope is atomic only among the threads of its own block.";
+  if (race.fault == Fault::race_despite_lock) {
+    return same_block ? " A lock or flag orders them only with a fence between the first access "
+                        "and the atomic that follows it."
+                      : " A lock or flag orders two blocks only with a __threadfence() between the "
+                        "first access and the atomic that follows it.";
+  }
+  if (!same_block)
+    return " Blocks run in any order, and __syncthreads() does not reach from one to another.";
+  if (atomics == 1) return " An atomic is safe only beside other atomics.";
+  if (threads_of(a).id.rank / sim::kWarpSize != threads_of(b).id.rank / sim::kWarpSize) return "";
+  return race.fault == Fault::race_despite_shuffle
+             ? " They share a warp, but a warp's threads need not move in step, and a shuffle or "
+               "vote orders no memory."
+             : " They share a warp, but a warp's threads need not move in step.";
+}
+
+Wording race_wording(const Finding& race) {
+  const Site& a = race.sites.at(0);
+  const Site& b = race.sites.at(1);
+  const bool same_block = threads_of(a).block == threads_of(b).block;
+  const auto side = [&](const Site& site) {
+    return fmt::format("{} {} it{}", same_block ? threads_text(site) : thread_of_block(site),
+                       verb_of(site), a.line == b.line ? "" : on_line(site.line, race));
+  };
+  return {
+      "race on " + element_in_memory(race.element.value()),
+      fmt::format("{} and {}{}, and nothing orders the two.{}", side(a), side(b),
+                  same_block ? ", both in " + block_text(a) : "", race_advice(race, same_block))};
+}
+
+std::string extent_text(const check::Element& element) {
+  const ptx::SourceVariable& variable = element.variable;
+  if (variable.extents.size() < 2) {
+    return support::counted(element.variable_bytes / variable.element_size, "element");
+  }
+  std::string text;
+  for (const std::uint64_t extent : variable.extents) {
+    text += (text.empty() ? "" : " x ") + std::to_string(extent);
+  }
+  return text + " elements";
+}
+
+std::string overrun_text(const check::Element& element, const std::string& act, std::int64_t size) {
+  const std::string& variable = element.variable.name;
+  if (element.variable_bytes == 0 && element.space == Space::dynamic_shared) {
+    return fmt::format(
+        "{} it, but {} is an extern array and the launch gives no dynamic shared memory.", act,
+        variable);
+  }
+  if (static_cast<std::uint64_t>(element.offset) < element.variable_bytes) {
+    return fmt::format("{} {} bytes from there, which runs past the end: {} has {}.", act, size,
+                       variable, extent_text(element));
+  }
+  const std::int64_t below_wrap = (std::int64_t{1} << 32) - element.offset / size;
+  return fmt::format("{} it, but {} has {}.{}", act, variable, extent_text(element),
+                     below_wrap > 0 && below_wrap <= 1 << 20
+                         ? " An unsigned index that goes below 0 wraps round to a number like this."
+                         : "");
+}
+
+Wording stray_wording(const Finding& finding) {
+  const Site& site = finding.sites.at(0);
+  const check::Element& element = finding.element.value();
+  const std::string act = fmt::format("{} {}", thread_of_block(site), verb_of(site));
+  const char* access = writes(*site.action) ? "write" : "read";
+  const std::string& size = finding.details.at(0);
+  const bool misaligned = finding.fault == Fault::misaligned;
+  if (element.space == Space::local) {
+    return {fmt::format("{} {} of a local variable", misaligned ? "misaligned" : "out-of-bounds",
+                        access),
+            misaligned
+                ? fmt::format("{0} {1} bytes at once, at an address that is no multiple of {1}.",
+                              act, size)
+                : act + " outside the function's own arrays."};
+  }
+  if (element.space == Space::none) {
+    return {
+        fmt::format("{} through a {} pointer", access, element.address < 1 << 20 ? "null" : "wild"),
+        act + " an address that lies in no buffer or array."};
+  }
+  const std::string& variable = element.variable.name;
+  if (element.freed) {
+    return {fmt::format("use of {} after it was freed", element.name),
+            fmt::format("{} it, but {} is no longer there.", act, variable)};
+  }
+  if (finding.fault == Fault::write_to_input) {
+    return {fmt::format("write to {}, which is read-only", element.name),
+            fmt::format("{} it, but {} is an input and must stay as it is.", act, variable)};
+  }
+  if (misaligned) {
+    return {"misaligned access to " + element_in_memory(element),
+            fmt::format("{0} {1} bytes at once, {2} into {3}. Such an access must start at a "
+                        "multiple of {1} bytes.",
+                        act, size, support::counted(element.offset, "byte"), variable)};
+  }
+  return {fmt::format("out-of-bounds {} of {}", access, element_in_memory(element)),
+          overrun_text(element, act, std::stoi(size))};
+}
+
+}  // namespace
+
+Wording kernel_wording(const Finding& finding) {
+  const Site& site = finding.sites.at(0);
+  const std::string thread = thread_of_block(site);
+  const std::string detail = finding.details.empty() ? "" : finding.details[0];
+  const check::Element element = finding.element.value_or(check::Element{});
+  const auto of_block = [&] { return "In " + block_text(site) + ":" + whereabouts(finding, 1); };
+  const auto note = [&](std::string_view text) {
+    return Wording{"", fmt::format(fmt::runtime(text), element.name, on_line(site.line, finding))};
+  };
+  switch (finding.fault) {
+    case Fault::same_value_stores:
+      return note(
+          "Several threads store the same value to {}{}. That is harmless here, but one would do.");
+    case Fault::read_before_compare_and_swap:
+      return note(
+          "The plain read of {}{} may be stale. That is harmless here: the compare-and-swap after "
+          "it checks the value.");
+    case Fault::reader_without_fence:
+      return note(
+          "The access to {}{} follows an atomic that another thread published with a fence. Add a "
+          "__threadfence() after that atomic too, so that the access cannot be moved before it.");
+    case Fault::race:
+    case Fault::race_despite_lock:
+    case Fault::race_despite_shuffle: return race_wording(finding);
+    case Fault::unwritten_memory:
+      return {
+          "use of unwritten " + element_in_memory(element),
+          thread +
+              (sim::is_shared(element.address)
+                   ? " reads it, and no thread of that block has written it. Each block has shared "
+                     "memory of its own, which starts as garbage."
+                   : " reads it, and nothing has written it. It starts as garbage, not as zero.")};
+    case Fault::unassigned_variable:
+      return {detail.empty() ? "use of a variable that was never given a value"
+                             : fmt::format("use of {}, which was never given a value", detail),
+              thread + " reads it, and nothing has assigned it on the way there."};
+    case Fault::absent_lane:
+      return {"shuffle from a lane that is not there",
+              fmt::format("{} asks for the value of lane {}, which has exited, is outside the mask "
+                          "or lies past the end of the block.",
+                          thread, detail)};
+    case Fault::barriers_differ:
+      return {fmt::format("threads of {} wait at different barriers", block_text(site)),
+              "Every thread that is still running must reach the same barrier, by the same calls." +
+                  whereabouts(finding, 0)};
+    case Fault::mask_omits_caller:
+      return {fmt::format("the mask of a {} leaves out its own caller", detail),
+              fmt::format("{} gives the mask {}, which lacks its own lane, {}.", thread,
+                          finding.details.at(1), threads_of(site).id.rank % sim::kWarpSize)};
+    case Fault::mask_never_met:
+      return {fmt::format("the mask of a {} names lanes that never arrive", detail),
+              fmt::format("{} gives the mask {}, and waits for every running lane in it to make "
+                          "the same call with the same mask. But:{}",
+                          thread, finding.details.at(1), whereabouts(finding, 1))};
+    case Fault::too_many_steps:
+      return {"the kernel does not end", fmt::format("It was stopped after {} warp instructions, "
+                                                     "far more than this launch should need. {}",
+                                                     detail, of_block())};
+    case Fault::output_flood:
+      return {"the kernel floods its output",
+              "It was stopped while calling printf again and again. " + of_block()};
+    case Fault::standstill:
+      return {"the kernel does not end",
+              "Nothing changes any more, so it would go on like this for ever. " + of_block()};
+    case Fault::endless_recursion:
+      return {"the recursion does not end",
+              thread + " goes on calling, far deeper than a GPU's stack reaches."};
+    case Fault::trap:
+      return {"the kernel stops itself", fmt::format("{} reaches {}, which ends the whole launch.",
+                                                     thread, detail.empty() ? "a trap" : detail)};
+    case Fault::failed_assert:
+      return {"an assertion fails", fmt::format("`{}` is false in {}.", detail, thread)};
+    default: return stray_wording(finding);
+  }
+}
+
+}  // namespace clinic::report

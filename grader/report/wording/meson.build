@@ -1,0 +1,4 @@
+module = {
+  'uses': [check_dep],
+  'sources': ['kernel_wording.cpp', 'wording.cpp'],
+}

@@ -1,0 +1,64 @@
+#include "runtime/finding_log.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/wording/wording.hpp"
+#include "runtime/lessons.hpp"
+
+namespace clinic::runtime {
+namespace {
+
+using check::Finding;
+
+constexpr std::size_t kMostNotes = 12;
+
+void merge_all(std::vector<Finding>& into, std::vector<Finding>& others) {
+  for (const Finding& finding : others) check::merge(into, finding);
+  others.clear();
+}
+
+}  // namespace
+
+void FindingLog::add(const Finding& finding) {
+  check::merge(is_harmless(finding.fault) ? harmless_ : findings_, finding);
+}
+
+void FindingLog::note(const std::string& text) {
+  std::vector<std::string>& notes = result_.notes;
+  if (notes.size() < kMostNotes && std::ranges::count(notes, text) == 0) notes.push_back(text);
+}
+
+void FindingLog::cannot_judge(const std::string& problem) {
+  if (result_.problem.empty()) result_.problem = problem;
+}
+
+void FindingLog::give_up(const std::string& problem) {
+  cannot_judge(problem);
+  throw Stop();
+}
+
+void FindingLog::error_seen() { merge_all(seen_, unseen_); }
+
+report::ProgramResult FindingLog::close(const std::optional<Finding>& failure) {
+  Findings findings;
+  for (Finding& finding : unseen_) finding.unnoticed = true;
+  merge_all(findings, unseen_);
+  if (failure) merge_all(findings, seen_);
+  for (const Finding& handled : seen_) {
+    note(fmt::format("{}:{}: {}", handled.file(), handled.line().value_or(0),
+                     report::message_of(handled)));
+  }
+  for (const Finding& finding : harmless_)
+    note(finding.kernel + ": " + report::message_of(finding));
+  merge_all(findings, findings_);
+  if (findings.empty() && result_.problem.empty()) {
+    if (!copied_back_) merge_all(findings, left_on_device_);
+    if (failure) findings.push_back(*failure);
+  }
+  for (const Finding& finding : findings) result_.findings.push_back(with_labs(finding));
+  return result_;
+}
+
+}  // namespace clinic::runtime

@@ -1,0 +1,55 @@
+// Everything found so far. It lives in `clinic`, so no crash of the program's can lose it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/program.hpp"
+
+namespace clinic::runtime {
+
+// Thrown when the program cannot usefully go on. The log already says why.
+struct Stop {};
+
+class FindingLog {
+ public:
+  // One cause is one finding, however many launches show it.
+  void add(const check::Finding& finding);
+  void note(const std::string& text);
+
+  // The first reason why some of the program was not judged is the one that is kept.
+  void cannot_judge(const std::string& problem);
+  [[noreturn]] void give_up(const std::string& problem);
+
+  // A call that failed is a finding unless the program asks for the error and gets over it.
+  void add_unless_handled(const check::Finding& finding) { check::merge(unseen_, finding); }
+  void error_seen();
+
+  // A program that copies nothing back has no other output than the buffers that its kernels write.
+  void add_unless_copied_back(const check::Finding& finding) {
+    check::merge(left_on_device_, finding);
+  }
+  void copied_back() { copied_back_ = true; }
+
+  void count_launch() { ++result_.launches; }
+  [[nodiscard]] std::uint64_t launches() const { return result_.launches; }
+  [[nodiscard]] std::size_t finding_count() const { return findings_.size(); }
+
+  // `failure` is how the program ended, if that was badly. It is a finding where nothing else
+  // explains it.
+  report::ProgramResult close(const std::optional<check::Finding>& failure);
+
+ private:
+  using Findings = std::vector<check::Finding>;
+
+  report::ProgramResult result_;
+  Findings findings_;
+  Findings harmless_;
+  Findings unseen_;
+  Findings seen_;
+  Findings left_on_device_;
+  bool copied_back_ = false;
+};
+
+}  // namespace clinic::runtime

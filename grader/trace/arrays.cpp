@@ -1,0 +1,122 @@
+#include "trace/arrays.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace clinic::trace {
+namespace {
+
+using engine::Buffer;
+using engine::Element;
+
+std::optional<Element> type_of(const ptx::SourceVariable& variable) {
+  const std::size_t size = variable.element_size;
+  if (size > sizeof(double)) return std::nullopt;
+  switch (variable.number) {
+    case ptx::Number::signed_integer: return Element{Element::Kind::signed_integer, size};
+    case ptx::Number::unsigned_integer: return Element{Element::Kind::unsigned_integer, size};
+    case ptx::Number::floating:
+      return size < sizeof(float) ? std::nullopt
+                                  : std::optional(Element{Element::Kind::floating, size});
+    default: return std::nullopt;
+  }
+}
+
+Array describe(const check::Element& first) {
+  const ptx::SourceVariable& declared = first.variable;
+  return {.name = declared.name,
+          .space = first.space,
+          .count = static_cast<std::int64_t>(first.variable_bytes / declared.element_size),
+          .row = declared.extents.size() == 2 ? static_cast<std::int64_t>(declared.extents[1]) : 0,
+          .is_scalar = declared.extents.empty(),
+          .has_two_subscripts = declared.extents.size() == 2,
+          .element_size = static_cast<std::int64_t>(declared.element_size),
+          .type = type_of(declared),
+          .starts_unwritten = sim::is_shared(first.address)};
+}
+
+// A padded image's second row starts where its first padding ends.
+std::int64_t pitch_of(const std::vector<bool>& padding) {
+  const auto next_row =
+      std::find(std::find(padding.begin(), padding.end(), true), padding.end(), false);
+  return next_row == padding.end() ? 0 : next_row - padding.begin();
+}
+
+}  // namespace
+
+sim::Slot slot_of_buffer(const sim::Program& program, std::size_t buffer) {
+  return sim::kGlobalSlots + program.module().variables.size() + buffer;
+}
+
+void Arrays::launch_started(const sim::Program& program, const sim::Memory& memory,
+                            const sim::Launch& simulated) {
+  const engine::Launch& launch = data_.launch;
+  const check::Names names{program, debug_build_, memory, simulated};
+  const auto declare = [&](sim::Slot first, sim::Slot end) {
+    for (sim::Slot slot = first; slot < end; ++slot) {
+      const check::Element element = names.element(sim::start_of(slot), sizeof(int));
+      if (element.space != check::Space::none) declared_.emplace(slot, element);
+    }
+  };
+  declared_.clear();
+  declare(sim::kSharedSlots, sim::kSharedSlots + program.code().shared.size());
+  declare(sim::kGlobalSlots, slot_of_buffer(debug_build_, launch.buffers.size()));
+
+  for (std::size_t i = 0; i < launch.buffers.size(); ++i) {
+    const Buffer& buffer = launch.buffers[i];
+    Array& array = arrays_[find(sim::start_of(slot_of_buffer(debug_build_, i)), 0)];
+    array.type = buffer.element;
+    array.starts_unwritten = buffer.role == Buffer::Role::output;
+    if (!array.starts_unwritten) array.start = buffer.bytes;
+    array.padding = buffer.padding;
+    array.row = pitch_of(buffer.padding);
+    if (array.row == 0 && array.starts_unwritten) array.row = pitch_of(buffer.scratch);
+  }
+  for (const lab::Expected& expected : data_.expected) {
+    if (expected.per_row != 0) arrays_[expected.buffer].row = expected.per_row;
+  }
+}
+
+std::size_t Arrays::find(sim::Address address, std::uint32_t block) {
+  const auto declared = declared_.find(sim::slot_of(address));
+  const bool is_known = declared != declared_.end();
+  const bool is_shared = is_known && sim::is_shared(address);
+  const ptx::SourceVariable unknown{sim::is_local(address) ? "a local variable" : "no array"};
+  const ptx::SourceVariable& variable = is_known ? declared->second.variable : unknown;
+  const auto [number, is_new] = numbers_.try_emplace(
+      {variable.name, variable.declared.line, is_shared ? block : 0}, arrays_.size());
+  if (is_new) {
+    arrays_.push_back(is_known ? describe(declared->second)
+                               : Array{.name = unknown.name, .is_scalar = true});
+    if (is_shared) arrays_.back().block = block;
+  }
+  return number->second;
+}
+
+std::vector<Output> outputs_of(const lab::CaseData& data, std::span<const engine::Bytes> got) {
+  std::vector<Output> outputs;
+  for (const lab::Expected& expected : data.expected) {
+    const Buffer& buffer = data.launch.buffers[expected.buffer];
+    const engine::Bytes& left = got[expected.buffer];
+    Output output{.array = expected.buffer, .in_any_order = expected.unordered > 0};
+    for (std::size_t i = 0; i < buffer.count(); ++i) {
+      const std::size_t at = i * buffer.element.size;
+      const bool untouched = std::memcmp(&left[at], &buffer.bytes[at], buffer.element.size) == 0;
+      const bool was_garbage =
+          buffer.role == Buffer::Role::output || (!buffer.padding.empty() && buffer.padding[i]);
+      output.expected.push_back({buffer.is_scratch(i) ? Value::State::unknown : Value::State::known,
+                                 buffer.element.number(&expected.bytes[at])});
+      output.got.push_back({untouched && was_garbage ? Value::State::garbage : Value::State::known,
+                            buffer.element.number(&left[at])});
+    }
+    if (const auto mismatch = lab::compare(data.launch, {&expected, 1}, got)) {
+      for (const auto& element : mismatch->wrong) {
+        output.wrong.push_back(static_cast<std::int64_t>(element.index));
+      }
+    }
+    outputs.push_back(std::move(output));
+  }
+  return outputs;
+}
+
+}  // namespace clinic::trace

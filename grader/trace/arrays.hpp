@@ -1,0 +1,44 @@
+// The arrays of a launch, as a trace describes them.
+#pragma once
+
+#include <map>
+#include <span>
+#include <tuple>
+
+#include "check/names.hpp"
+#include "lab/setup.hpp"
+#include "trace/trace.hpp"
+
+namespace clinic::trace {
+
+// Numbers the buffers first, and each other array when it is first asked for. It must observe each
+// run in which it is asked, since the builds place their arrays differently.
+class Arrays final : public sim::Observer {
+ public:
+  Arrays(const lab::CaseData& data, const sim::Program& debug_build)
+      : data_(data), debug_build_(debug_build) {}
+
+  void launch_started(const sim::Program& program, const sim::Memory& memory,
+                      const sim::Launch& launch) override;
+
+  // The one in whose slot the address lies, as `block` sees it.
+  std::size_t find(sim::Address address, std::uint32_t block);
+
+  Array& operator[](std::size_t index) { return arrays_[index]; }
+  std::vector<Array> release() && { return std::move(arrays_); }
+
+ private:
+  const lab::CaseData& data_;
+  const sim::Program& debug_build_;
+  std::map<sim::Slot, check::Element> declared_;
+  std::map<std::tuple<std::string, int, std::uint32_t>, std::size_t> numbers_;  // name, line, block
+  std::vector<Array> arrays_;
+};
+
+// Where the simulator puts a launch's buffer.
+sim::Slot slot_of_buffer(const sim::Program& program, std::size_t buffer);
+
+// `got` is what a finished launch left in its buffers.
+std::vector<Output> outputs_of(const lab::CaseData& data, std::span<const engine::Bytes> got);
+
+}  // namespace clinic::trace

@@ -1,0 +1,30 @@
+// Runs one case of a grade again, with the same data and schedule, and records it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "grade/grader.hpp"
+#include "trace/trace.hpp"
+
+namespace clinic::trace {
+
+inline constexpr std::size_t kMostThreads = 64;
+
+// What is left out is chosen round the first finding.
+struct Focus {
+  std::vector<std::uint64_t> threads;  // flat ids, ascending
+  std::optional<std::uint64_t> first_step;
+};
+
+struct Traced {
+  grade::Result result;        // the simulator's grade
+  std::optional<Trace> trace;  // none if the source does not compile, or the case cannot be run
+};
+
+// Of the case asked for, or else the smallest that fails, or else a small one. Throws
+// `support::UserError` for a case, thread or step that is not there.
+Traced trace_case(const lab::Workbook& workbook, const grade::Request& request, const Focus& focus);
+
+}  // namespace clinic::trace

@@ -1,0 +1,134 @@
+#include <fmt/core.h>
+
+#include "support/error.hpp"
+#include "trace/recorder.hpp"
+#include "trace/sample_lab.hpp"
+
+namespace clinic::trace {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+// "step 2: 1 reads s[0]", where 1 is the thread's rank.
+Texts marked(const Trace& trace, Mark mark) {
+  Texts texts;
+  for (const Step& step : trace.steps) {
+    for (const Touch& touch : step.touches) {
+      if (touch.mark != mark || touch.thread.block != 0) continue;
+      texts.push_back(fmt::format("step {}: {} {} {}[{}]", step.number + 1, touch.thread.rank,
+                                  writes(touch.action) ? "writes" : "reads",
+                                  trace.arrays[touch.array].name, touch.index));
+    }
+  }
+  return texts;
+}
+
+}  // namespace
+
+TEST_CASE("a right kernel is traced whole, at a small case, with nothing marked") {
+  const Trace trace = trace_of("out[i] = in[i];");
+  CHECK(trace.case_id == "b4-g2-s1");
+  CHECK(trace.threads.size() == 8);
+  CHECK(!trace.subject);
+  CHECK(marked(trace, Mark::none).size() == 8);
+  CHECK(trace.steps.at(0).touches.back().value.number == 107);
+  CHECK(trace.outputs.at(0).wrong.empty());
+}
+
+TEST_CASE("only the accesses that race are marked, and __syncwarp ends a step") {
+  const Trace trace = trace_of(R"(__shared__ int s[256];
+    s[t] = 0; __syncwarp();
+    if (t == 1) s[1] = s[0];
+    if (t == 2) s[2] = s[1];
+    s[9] = 7; out[i] = in[i];)");
+  CHECK(trace.case_id == "b4-g2-s1");
+  CHECK(trace.steps.at(0).end == Step::End::warp_sync);
+  CHECK(trace.steps.at(0).end_line == 4);
+  CHECK(marked(trace, Mark::race) == Texts{"step 2: 1 writes s[1]", "step 2: 2 reads s[1]"});
+}
+
+TEST_CASE("a race between far threads of a large launch has both in its window") {
+  const Trace trace = trace_of("out[i] = in[i]; if (i == 900) out[20] = 0;");
+  CHECK(trace.case_id == "b256-g4-s1");
+  CHECK(trace.threads.size() == 8);
+  CHECK(std::ranges::count(trace.threads, sim::Thread{3, 132}) == 1);
+  CHECK(marked(trace, Mark::race) == Texts{"step 1: 20 writes out[20]"});
+}
+
+TEST_CASE("a fault late in a loop moves the steps that are kept") {
+  const Trace trace = trace_of(R"(__shared__ int s;
+    for (int k = 0; k < 200; ++k) { if (t == 0 || k == 149) s = k + t; __syncthreads(); }
+    out[i] = in[i];)");
+  CHECK(trace.step_count == 201);
+  CHECK(trace.steps.size() == Recorder::kMostSteps);
+  CHECK(marked(trace, Mark::race) == Texts{"step 150: 0 writes s[0]", "step 150: 1 writes s[0]"});
+}
+
+TEST_CASE("both sides of a race between blocks are marked, however many steps apart") {
+  const Trace trace = trace_of(R"(if (i == 0) out[1] = 5;
+    for (int k = 0; k < 99; ++k) __syncthreads();
+    out[i] = in[i];)",
+                               "b1-g2-s1", {.first_step = 0});
+  CHECK(marked(trace, Mark::race) == Texts{"step 1: 0 writes out[1]"});
+}
+
+TEST_CASE("stray accesses are marked, and garbage only where it is used") {
+  CHECK(marked(trace_of("out[i] = in[i - 1];"), Mark::stray) == Texts{"step 1: 0 reads in[-1]"});
+  const Trace trace = trace_of(R"(__shared__ int s[8];
+    volatile int unused = s[2];
+    out[i] = in[i] + s[5];)");
+  CHECK(marked(trace, Mark::unwritten) == Texts{"step 1: 0 reads s[5]"});
+}
+
+TEST_CASE("a vector that only the optimised build misaligns is marked") {
+  const Trace trace = trace_of(
+      "int2 v = *(const int2*)(in + (i == 1 ? 1 : i & ~1));\n"
+      "out[i] = i == 1 ? v.x : i & 1 ? v.y : v.x;",
+      "b4-g2-s1");
+  CHECK(marked(trace, Mark::stray) == Texts{"step 1: 1 reads in[1]"});
+}
+
+TEST_CASE("threads at different barriers are told apart") {
+  const Trace trace = trace_of("if (t % 2) __syncthreads();\nelse __syncthreads();", "b4-g2-s1");
+  const std::vector<sim::Party> parties = trace.steps.at(0).halt.value_or(Halt{}).parties;
+  REQUIRE(parties.size() == 2);
+  CHECK(parties[0].lanes[0] == 0b0101);
+  CHECK(parties[1].lanes[0] == 0b1010);
+  CHECK(parties[1].line == sim::Line{parties[0].line.file, 3});
+}
+
+TEST_CASE("an endless loop leaves a trace of bounded size") {
+  const Trace trace = trace_of(R"(__shared__ int s[4096];
+    for (unsigned k = 0;; ++k) { s[k % 4096] = k; if (k % 500 == 0) __syncthreads(); })");
+  CHECK(trace.outputs.empty());
+  CHECK(trace.steps.size() == Recorder::kMostSteps);
+  CHECK(trace.steps.back().halt);
+  CHECK(trace.steps.front().is_cut_short);
+  CHECK(trace.steps.front().touches.size() == Recorder::kMostTouches);
+}
+
+TEST_CASE("a wrong output is traced round the thread that wrote it, or should have") {
+  for (const char* body : {"out[i] = in[i] + (i == 700);", "if (i != 700) out[i] = in[i];"}) {
+    const Trace trace = trace_of(body);
+    CHECK(trace.outputs.at(0).wrong == std::vector<std::int64_t>{700});
+    CHECK(std::ranges::count(trace.threads, sim::Thread{2, 188}) == 1);
+  }
+}
+
+TEST_CASE("a shared array's numbers are read in its own type") {
+  const Trace trace = trace_of(R"(__shared__ float f[2][3];
+    if (t == 0) { f[t][t] = 0.0f; f[t + 1][t + 2] = f[t][t] + 1.5f; }
+    out[i] = in[i];)");
+  const Touch& touch = trace.steps.at(0).touches.at(2);
+  CHECK(trace.arrays[touch.array].row == 3);
+  CHECK(touch.index == 5);
+  CHECK(touch.value.number == 1.5);
+}
+
+TEST_CASE("a thread or a step that is not there is refused, and a compile error is not traced") {
+  CHECK_THROWS_AS(trace_sample("", "b1-g2-s1", {.threads = {2}}), support::UserError);
+  CHECK_THROWS_AS(trace_sample("", "b1-g2-s1", {.first_step = 1}), support::UserError);
+  CHECK(!trace_sample("out[i] =").trace);
+}
+
+}  // namespace clinic::trace
