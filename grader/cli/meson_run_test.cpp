@@ -24,14 +24,15 @@ class ReadyMade : public ScratchWorkbook {
 // What is left on a terminal of 24 lines by 80 columns, above the shell's prompt. The path of
 // Meson's log, whose length depends on where the test runs, is taken to fit on one line.
 std::string last_screen(const std::string& output) {
-  const auto lines = clinic::support::split_lines(output);
+  auto lines = clinic::support::split_lines(output);
+  std::ranges::reverse(lines);
   std::string screen;
   int rows = 0;
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    const auto columns = std::ranges::count_if(*line, [](char c) { return (c & 0xc0) != 0x80; });
-    rows += line->starts_with("Full log") ? 1 : 1 + static_cast<int>(columns - 1) / 80;
+  for (const std::string_view line : lines) {
+    const auto columns = std::ranges::count_if(line, [](char c) { return (c & 0xc0) != 0x80; });
+    rows += line.starts_with("Full log") ? 1 : 1 + static_cast<int>(columns - 1) / 80;
     if (rows > 23) break;
-    screen.insert(0, fmt::format("{}\n", *line));
+    screen.insert(0, fmt::format("{}\n", line));
   }
   return screen;
 }
