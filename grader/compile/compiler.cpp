@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <mutex>
 #include <optional>
 
 #include "compile/headers.hpp"
@@ -163,16 +162,12 @@ Build build_on(Server& server, const Request& request) {
   const auto host = std::ranges::find_if(first.errors, [](const Diagnostic& error) {
     return is_host_code(error) && error.place.file == kStudentFile;
   });
-  if (build.status == Build::Status::built &&
-      (host != first.errors.end() || source.mentions("main"))) {
-    const auto main = std::ranges::find(source.words(), "main");
-    const int line = main == source.words().end()
-                         ? host->place.line
-                         : source.line_at(main->data() - source.code().data());
+  const std::optional<int> main = source.first_line_with("main");
+  if (build.status == Build::Status::built && (main || host != first.errors.end())) {
     build.notes.insert(build.notes.begin(),
                        fmt::format("line {}: host code{} is not run. Only the kernel is graded, on "
                                    "the grader's own launches.",
-                                   line, main == source.words().end() ? "" : " such as main()"));
+                                   main ? *main : host->place.line, main ? " such as main()" : ""));
   }
   return build;
 }
@@ -187,60 +182,44 @@ std::optional<std::string> obstacle(const Toolchain& toolchain, int arch) {
                      arch < std::ranges::min(toolchain.archs) ? "an older" : "a newer");
 }
 
-// As many servers as there have been builds at once.
-class Compiler::Pool {
- public:
-  explicit Pool(const Limits& limits) : limits_(limits) {}
+Compiler::Compiler(const Limits& limits) : limits_(limits) {}
+Compiler::~Compiler() = default;
 
-  [[nodiscard]] const Limits& limits() const { return limits_; }
-
-  std::unique_ptr<Server> take() {
-    if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
-      std::unique_ptr<Server> server = std::move(idle_.back());
-      idle_.pop_back();
-      return server;
-    }
-    auto server = std::make_unique<Server>();
-    const std::scoped_lock lock(mutex_);
-    if (!toolchain_) toolchain_ = server->toolchain();
+std::unique_ptr<Server> Compiler::take_server() {
+  if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+    std::unique_ptr<Server> server = std::move(idle_.back());
+    idle_.pop_back();
     return server;
   }
+  auto server = std::make_unique<Server>();
+  const std::scoped_lock lock(mutex_);
+  if (!toolchain_) toolchain_ = server->toolchain();
+  return server;
+}
 
-  void give_back(std::unique_ptr<Server> server) {
-    const std::scoped_lock lock(mutex_);
-    if (server->reusable()) idle_.push_back(std::move(server));
-  }
-
-  const Toolchain& toolchain() {
-    if (const std::scoped_lock lock(mutex_); toolchain_) return *toolchain_;
-    give_back(take());
-    return toolchain();
-  }
-
- private:
-  const Limits limits_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Server>> idle_;
-  std::optional<Toolchain> toolchain_;
-};
-
-Compiler::Compiler(const Limits& limits) : pool_(std::make_unique<Pool>(limits)) {}
-Compiler::~Compiler() = default;
+void Compiler::give_back(std::unique_ptr<Server> server) {
+  const std::scoped_lock lock(mutex_);
+  if (server->reusable()) idle_.push_back(std::move(server));
+}
 
 Build Compiler::build(const Source& source, const Signature& signature, Form form, int arch) {
   if (const auto refusal = refusal_of(source.bytes)) return rejected({*refusal});
   const SourceText text(source.bytes);
   if (form == Form::debug_ptx) arch = sim::kTarget.arch;
   try {
-    std::unique_ptr<Server> server = pool_->take();
-    Build build = build_on(*server, {text, signature, form, arch, pool_->limits()});
-    pool_->give_back(std::move(server));
+    std::unique_ptr<Server> server = take_server();
+    Build build = build_on(*server, {text, signature, form, arch, limits_});
+    give_back(std::move(server));
     return build;
   } catch (const std::runtime_error& error) {
     return unfinished(fmt::format("the compiler could not be run: {}", error.what()));
   }
 }
 
-const Toolchain& Compiler::toolchain() { return pool_->toolchain(); }
+const Toolchain& Compiler::toolchain() {
+  if (const std::scoped_lock lock(mutex_); toolchain_) return *toolchain_;
+  give_back(take_server());
+  return toolchain();
+}
 
 }  // namespace clinic::compile

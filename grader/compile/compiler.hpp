@@ -5,12 +5,13 @@
 #include <chrono>
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "check/finding.hpp"
-#include "compile/resources.hpp"
+#include "compile/diagnostics.hpp"
 #include "sim/target.hpp"
 
 namespace clinic::compile {
@@ -56,11 +57,10 @@ struct Toolchain {
   std::string version;   // "NVRTC 13.0"; empty if it cannot be loaded
   int cuda_version = 0;  // 13000
   std::string folder;
-  std::string nvcc;           // its path; empty if the toolkit has none
-  std::string host_compiler;  // for nvcc's -ccbin; empty where nvcc knows best
-  std::vector<int> archs;     // that it builds for: 75, 80, ...
-  bool confined = false;      // false where the kernel lacks Landlock
-  std::string problem;        // why it cannot be used, and what to do
+  std::string nvcc;        // its path; empty if the toolkit has none
+  std::vector<int> archs;  // that it builds for: 75, 80, ...
+  bool confined = false;   // false where the kernel lacks Landlock
+  std::string problem;     // why it cannot be used, and what to do
 };
 
 // Why it cannot build for that architecture, and what to do.
@@ -75,6 +75,8 @@ struct Limits {
   std::size_t output = std::size_t{64} << 20;
 };
 
+class Server;
+
 // Safe to use from many threads at once. Starting one does not wait for anything.
 class Compiler {
  public:
@@ -86,8 +88,13 @@ class Compiler {
   const Toolchain& toolchain();
 
  private:
-  class Pool;
-  std::unique_ptr<Pool> pool_;
+  std::unique_ptr<Server> take_server();
+  void give_back(std::unique_ptr<Server> server);
+
+  const Limits limits_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Server>> idle_;  // as many as there have been builds at once
+  std::optional<Toolchain> toolchain_;
 };
 
 }  // namespace clinic::compile

@@ -1,8 +1,8 @@
 #include "compile/diagnostics.hpp"
 
 #include <cxxabi.h>
+#include <fmt/core.h>
 
-#include <charconv>
 #include <cstdlib>
 #include <memory>
 #include <optional>
@@ -16,22 +16,22 @@ namespace {
 
 using support::between;
 using support::contains;
+using support::leading_number;
 using support::trim;
 
 constexpr std::size_t kLongestLine = 600;
 constexpr std::size_t kMostLines = 2000;
 
-int number_at(std::string_view text) {
-  int number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
+std::uint64_t number_before(std::string_view text, std::string_view words) {
+  const std::size_t end = text.find(words);
+  return end == kNowhere ? 0 : leading_number(text.substr(text.rfind(' ', end - 1) + 1));
 }
 
 // "kernel.cu(7)", or the preprocessor's "kernel.cu:7:10"
 Place place_of(std::string_view text) {
   const std::size_t end = text.ends_with(')') ? text.rfind('(') : text.find(':');
   if (end == kNowhere) return {};
-  return {std::string(text.substr(0, end)), number_at(text.substr(end + 1))};
+  return {std::string(text.substr(0, end)), leading_number(text.substr(end + 1))};
 }
 
 // "ptxas error   : ...", "ptxas application ptx input, line 28; error   : ..."
@@ -42,7 +42,7 @@ std::optional<Diagnostic> assembler_error(std::string_view line) {
   if (!head.ends_with("error") && !head.ends_with("fatal")) return std::nullopt;
   if (contains(line, "aborted due to errors")) return std::nullopt;
   return Diagnostic{.from_assembler = true,
-                    .place = {.line = number_at(between(head, ", line ", ";"))},
+                    .place = {.line = leading_number(between(head, ", line ", ";"))},
                     .message = std::string(line.substr(colon + 3))};
 }
 
@@ -59,7 +59,7 @@ std::optional<Diagnostic> headline(std::string_view line) {
   const bool is_error = contains(severity, "error") || severity == "Error";
   if (!is_error && !severity.starts_with("warning")) return std::nullopt;
   return Diagnostic{.is_error = is_error,
-                    .number = number_at(between(severity, "#", "-")),
+                    .number = leading_number(between(severity, "#", "-")),
                     .place = place_of(line.substr(0, first)),
                     .message = std::string(line.substr(second + 2))};
 }
@@ -73,7 +73,7 @@ void add_detail(Diagnostic& diagnostic, std::string_view line) {
     const std::size_t of = where.find(" of ");
     diagnostic.context.push_back(
         {of == kNowhere ? diagnostic.place.file : std::string(where.substr(of + 4)),
-         number_at(where)});
+         leading_number(where)});
   }
   diagnostic.details.emplace_back(line);
 }
@@ -140,6 +140,19 @@ std::vector<Diagnostic> parse_log(std::string_view log) {
     }
   }
   return diagnostics;
+}
+
+//   ptxas info    : Compiling entry function '_Z1kPi' for 'sm_80'
+//   ptxas info    : Function properties for _Z1kPi
+//       16 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads
+//   ptxas info    : Used 10 registers, used 1 barriers, 512 bytes smem, 368 bytes cmem[0]
+Resources resources_in(std::string_view log, std::string_view ptx_name, int arch) {
+  const std::size_t start = log.find(fmt::format("function '{}' for 'sm_{}'", ptx_name, arch));
+  if (start == kNowhere) return {};
+  log.remove_prefix(start);
+  log = log.substr(0, log.find('\n', log.find(": Used ")));
+  return {number_before(log, " registers"), number_before(log, " bytes stack frame"),
+          number_before(log, " bytes smem")};
 }
 
 }  // namespace clinic::compile

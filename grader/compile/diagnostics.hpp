@@ -1,6 +1,7 @@
 // The logs of NVRTC, nvcc, the host's preprocessor and ptxas, as values.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,13 @@ struct Diagnostic {
   std::vector<Place> context;        // the instantiations or includes that led here, inmost first
 };
 
+// What a kernel takes of a multiprocessor, as `ptxas -v` says.
+struct Resources {
+  std::uint64_t registers = 0;      // of each thread
+  std::uint64_t local_bytes = 0;    // of each thread, with what it spills
+  std::uint64_t static_shared = 0;  // bytes of each block
+};
+
 // "f(int)" for "_Z1fi". A symbol that is not mangled stays as it is.
 std::string demangled(std::string_view symbol);
 
@@ -30,5 +38,8 @@ std::string condensed(std::string_view log);
 
 // The errors and warnings of a condensed log.
 std::vector<Diagnostic> parse_log(std::string_view log);
+
+// All zero if the log does not speak of that kernel and architecture.
+Resources resources_in(std::string_view log, std::string_view ptx_name, int arch);
 
 }  // namespace clinic::compile

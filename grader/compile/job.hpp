@@ -1,8 +1,10 @@
 // One run of a compiler, as it travels to the confined process and back.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "compile/compiler.hpp"
@@ -20,6 +22,8 @@ enum class Tool { nvrtc, nvcc };
 struct File {
   std::string name;
   std::string text;
+
+  static auto fields(auto& self) { return std::tie(self.name, self.text); }
 };
 
 struct Job {
@@ -31,6 +35,11 @@ struct Job {
   std::string main;
   std::vector<File> headers;  // the student's file among them
   std::string folder;         // nvcc's, for its files
+
+  static auto fields(auto& self) {
+    return std::tie(self.tool, self.form, self.arch, self.minimal, self.limits, self.main,
+                    self.headers, self.folder);
+  }
 };
 
 struct Outcome {
@@ -47,15 +56,12 @@ struct Outcome {
   std::string log;
   std::string ptx;
   std::string cubin;
+
+  static auto fields(auto& self) { return std::tie(self.ending, self.log, self.ptx, self.cubin); }
 };
 
 // The architecture of the PTX: the target's, unless the GPU is older. A cubin is that same PTX,
 // assembled for the GPU.
-int virtual_arch(const Job& job);
-
-std::string packed(const Job& job);
-std::string packed(const Outcome& outcome);
-Job unpack_job(std::string_view bytes);
-Outcome unpack_outcome(std::string_view bytes);
+inline int virtual_arch(const Job& job) { return std::min(job.arch, sim::kTarget.arch); }
 
 }  // namespace clinic::compile

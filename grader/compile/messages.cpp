@@ -29,12 +29,6 @@ struct Message {
   std::optional<int> line;
 };
 
-std::optional<int> first_line_with(const SourceText& source, std::string_view word) {
-  const auto found = std::ranges::find(source.words(), word);
-  if (found == source.words().end()) return std::nullopt;
-  return source.line_at(found->data() - source.code().data());
-}
-
 // The last `.loc` of the student's file at or before this line of the PTX.
 std::optional<int> line_behind(std::string_view ptx, int ptx_line) {
   const std::vector<std::string_view> lines = support::split_lines(ptx);
@@ -44,8 +38,8 @@ std::optional<int> line_behind(std::string_view ptx, int ptx_line) {
   if (file == lines.end()) return std::nullopt;
   const std::string loc = fmt::format(".loc\t{} ", between(*file, ".file\t", " "));
   for (std::size_t i = std::min<std::size_t>(ptx_line, lines.size()); i-- > 0;) {
-    const std::string number(between(lines[i], loc, " "));
-    if (!number.empty()) return static_cast<int>(std::strtol(number.c_str(), nullptr, 10));
+    const std::string_view number = between(lines[i], loc, " ");
+    if (!number.empty()) return support::leading_number(number);
   }
   return std::nullopt;
 }
@@ -62,26 +56,26 @@ Message assembler_message(const Diagnostic& error, const SourceText& source, std
                     "block has its own copy, so size them for one block, not for all of the "
                     "data.",
                     bytes(between(message, "data (", " ")), bytes(between(message, ", ", " max"))),
-        first_line_with(source, "__shared__")};
+        source.first_line_with("__shared__")};
   }
   if (contains(message, "too much global constant data")) {
     return {"too much constant memory",
             "A file's __constant__ variables may take 64 KB in all. Keep larger data in global "
             "memory.",
-            first_line_with(source, "__constant__")};
+            source.first_line_with("__constant__")};
   }
   if (contains(message, "Unresolved extern function")) {
     const std::string function = demangled(between(message, "'", "'"));
     const std::string name = function.substr(0, function.find('('));
     return {function + " is called but never defined",
             "Give it a body in this file: no other file is linked in.",
-            first_line_with(source, name.substr(name.rfind(':') + 1))};
+            source.first_line_with(name.substr(name.rfind(':') + 1))};
   }
   if (error.place.line == 0)
     return {"the kernel cannot be assembled for the GPU", error.message + "."};
   const std::optional<int> line = line_behind(ptx, error.place.line);
   return {"the assembler refuses an instruction", error.message + ".",
-          line ? line : first_line_with(source, "asm")};
+          line ? line : source.first_line_with("asm")};
 }
 
 // The innermost place in the student's file, or else the `#include` that brought the error in.

@@ -62,16 +62,6 @@ void write(const std::string& name, const std::string& text) {
   if (!(file << text << std::flush)) throw std::system_error(errno, std::generic_category(), name);
 }
 
-// So that files are named as NVRTC names them, and alike from run to run.
-std::string without_folder(std::string_view text, std::string_view folder) {
-  std::string result;
-  for (std::size_t at = text.find(folder); at != std::string_view::npos; at = text.find(folder)) {
-    result += text.substr(0, at);
-    text.remove_prefix(at + folder.size());
-  }
-  return result += text;
-}
-
 }  // namespace
 
 Outcome compile_with_nvcc(const Toolkit& toolkit, const Job& job) {
@@ -91,7 +81,8 @@ Outcome compile_with_nvcc(const Toolkit& toolkit, const Job& job) {
   Outcome outcome;
   outcome.ending = run(toolkit, job, to_ptx, outcome.log);
   if (outcome.ending == Ending::built) {
-    outcome.ptx = without_folder(support::read_file("clinic.ptx"), job.folder);
+    // Without the folder, files are named as NVRTC names them, and alike from run to run.
+    outcome.ptx = support::replaced(support::read_file("clinic.ptx"), job.folder, "");
   }
   if (outcome.ending == Ending::built && job.form == Form::optimised_cubin) {
     outcome.ending = run(toolkit, job,
@@ -100,7 +91,7 @@ Outcome compile_with_nvcc(const Toolkit& toolkit, const Job& job) {
                          outcome.log);
     if (outcome.ending == Ending::built) outcome.cubin = support::read_file("clinic.cubin");
   }
-  outcome.log = without_folder(outcome.log, job.folder + "/");
+  outcome.log = support::replaced(outcome.log, job.folder + "/", "");
   return outcome;
 }
 

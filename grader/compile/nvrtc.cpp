@@ -9,18 +9,13 @@
 namespace clinic::compile {
 namespace {
 
-void* load(const std::filesystem::path& path) {
-  void* library = ::dlopen(path.c_str(), RTLD_LAZY);
-  if (library == nullptr) throw std::runtime_error(::dlerror());
-  return library;
+// Passes on the result of `dlopen` or `dlsym`, or throws with the cause of its failure.
+void* loaded(void* result) {
+  if (result == nullptr) throw std::runtime_error(::dlerror());
+  return result;
 }
 
-template <class Function>
-Function* symbol(void* library, const char* name) {
-  void* address = ::dlsym(library, name);
-  if (address == nullptr) throw std::runtime_error(::dlerror());
-  return reinterpret_cast<Function*>(address);
-}
+void* load(const std::filesystem::path& path) { return loaded(::dlopen(path.c_str(), RTLD_LAZY)); }
 
 std::string fetch(nvrtcProgram program, decltype(nvrtcGetPTXSize)* get_size,
                   decltype(nvrtcGetPTX)* get) {
@@ -39,7 +34,8 @@ std::string without_terminator(std::string text) {
 
 struct Nvrtc::Api {
   void* library;
-#define CLINIC_BIND(name) decltype(::name)* name = symbol<decltype(::name)>(library, #name)
+#define CLINIC_BIND(name) \
+  decltype(&::name) name = reinterpret_cast<decltype(&::name)>(loaded(::dlsym(library, #name)))
   CLINIC_BIND(nvrtcVersion);
   CLINIC_BIND(nvrtcGetErrorString);
   CLINIC_BIND(nvrtcGetNumSupportedArchs);

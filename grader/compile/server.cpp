@@ -24,7 +24,9 @@ namespace {
 using Ending = Outcome::Ending;
 using support::Channel;
 using support::checked;
+using support::packed;
 using support::Received;
+using support::unpacked;
 
 // A compile of its own saves every later worker NVRTC's first-use work, but a single grade, which
 // gives a server one or two jobs, would only lose by it.
@@ -38,8 +40,7 @@ Outcome compile_confined(const Toolkit& toolkit, const Nvrtc& nvrtc, const Job& 
                             .file_size = job.limits.output});
   support::Access access{.readable = toolkit.headers};
   if (job.tool == Tool::nvcc) {
-    for (const auto& folder : system_headers(toolkit)) access.readable.push_back(folder);
-    access.runnable = nvcc_programs(toolkit);
+    access = nvcc_access(toolkit);
     access.writable = {job.folder};
   }
   if (support::can_confine()) support::confine(access);
@@ -62,7 +63,7 @@ Outcome compile_confined(const Toolkit& toolkit, const Nvrtc& nvrtc, const Job& 
     for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) ::dup2(null, fd);
     ::close(support::Role::kChannelFd);
     ::fcntl(parent.fd(), F_SETFD, FD_CLOEXEC);
-    outcome = compile_confined(toolkit, nvrtc, unpack_job(parent.receive().bytes));
+    outcome = compile_confined(toolkit, nvrtc, unpacked<Job>(parent.receive().bytes));
   } catch (const std::bad_alloc&) {
     outcome.ending = Ending::out_of_memory;
   } catch (const std::exception& error) {
@@ -107,14 +108,11 @@ void serve(Channel& parent) {
   for (const int signal : {SIGCHLD, SIGXCPU, SIGXFSZ}) std::signal(signal, SIG_DFL);
   const Toolkit toolkit = find_toolkit();
   const Nvrtc nvrtc(toolkit);
-  support::MessageWriter loaded;
-  loaded.put(nvrtc.cuda_version()).put(nvrtc.archs().size());
-  for (const int arch : nvrtc.archs()) loaded.put(arch);
-  parent.send(loaded.bytes());
+  parent.send(support::MessageWriter().put(nvrtc.cuda_version()).put(nvrtc.archs()).bytes());
 
   for (int jobs = 0, status = 0;; ++jobs) {
     if (status == 0 && jobs == kJobsBeforeWarmUp) warm_up(nvrtc);
-    if (!parent.send(support::MessageWriter().put(status).bytes()) || status != 0) return;
+    if (!parent.send(packed(status)) || status != 0) return;
     const Received folder = parent.receive();
     if (!folder) return;
     status = supervise(toolkit, nvrtc, parent, folder.bytes);
@@ -125,7 +123,7 @@ const support::Role server_role("compile", serve);
 
 Outcome outcome_of_death(const Received& report) {
   if (!report) return {.log = "the compiler's process was ended from outside"};
-  const int status = support::MessageReader(report.bytes).get<int>();
+  const int status = unpacked<int>(report.bytes);
   // NVRTC calls `exit` on some fatal errors.
   if (!WIFSIGNALED(status)) return {.ending = Ending::crashed};
   switch (WTERMSIG(status)) {
@@ -146,10 +144,7 @@ Server::Server() : Server(Channel::make_pair()) {}
 Server::Server(std::pair<Channel, Channel> ends)
     : worker_(std::move(ends.first)), child_(server_role, ends.second.fd()) {
   const Toolkit toolkit = find_toolkit();
-  toolchain_ = {.folder = toolkit.folder,
-                .nvcc = toolkit.nvcc,
-                .host_compiler = toolkit.host_compiler,
-                .confined = support::can_confine()};
+  toolchain_ = {.folder = toolkit.folder, .nvcc = toolkit.nvcc, .confined = support::can_confine()};
   const Received loaded = child_.channel().receive(kLongestStart);
   if (!loaded) {
     const std::string said = child_.take_output(1000);
@@ -163,8 +158,7 @@ Server::Server(std::pair<Channel, Channel> ends)
   toolchain_.cuda_version = in.get<int>();
   toolchain_.version = fmt::format("NVRTC {}.{}", toolchain_.cuda_version / 1000,
                                    toolchain_.cuda_version % 1000 / 10);
-  toolchain_.archs.resize(in.get<std::size_t>());
-  for (int& arch : toolchain_.archs) arch = in.get<int>();
+  toolchain_.archs = in.get<std::vector<int>>();
   reusable_ = true;
 }
 
@@ -182,7 +176,7 @@ Outcome Server::exchange(const Job& job) {
   if (!server.receive(kLongestStart) || !server.send(job.folder)) return outcome_of_death({});
   worker_.send(packed(job));
   const Received answer = worker_.receive(job.limits.wall_time);
-  if (answer) return unpack_outcome(answer.bytes);
+  if (answer) return unpacked<Outcome>(answer.bytes);
   if (answer.status == Received::Status::closed) {
     return outcome_of_death(server.receive(kLongestStart));
   }

@@ -139,6 +139,12 @@ bool SourceText::mentions(std::string_view word) const {
   return std::ranges::find(words_, word) != words_.end();
 }
 
+std::optional<int> SourceText::first_line_with(std::string_view word) const {
+  const auto found = std::ranges::find(words_, word);
+  if (found == words_.end()) return std::nullopt;
+  return line_at(found->data() - code_.data());
+}
+
 int SourceText::line_at(std::size_t offset) const {
   return 1 + static_cast<int>(std::ranges::count(std::string_view(text_).substr(0, offset), '\n'));
 }

@@ -35,6 +35,7 @@ class SourceText {
   [[nodiscard]] const std::vector<Include>& includes() const { return includes_; }
 
   [[nodiscard]] bool mentions(std::string_view word) const;
+  [[nodiscard]] std::optional<int> first_line_with(std::string_view word) const;
   [[nodiscard]] int line_at(std::size_t offset) const;
   [[nodiscard]] int line_count() const { return line_at(text_.size()) - 1; }
 

@@ -18,16 +18,6 @@ fs::path first_present(std::initializer_list<fs::path> candidates) {
   return {};
 }
 
-// Installations that hold nothing but tools, such as a conda environment. /usr holds much else.
-std::vector<fs::path> private_prefixes(const Toolkit& toolkit) {
-  std::vector<fs::path> prefixes;
-  for (const fs::path& prefix :
-       {toolkit.folder, toolkit.host_compiler.parent_path().parent_path()}) {
-    if (!prefix.empty() && prefix != "/usr" && prefix != "/") prefixes.push_back(prefix);
-  }
-  return prefixes;
-}
-
 }  // namespace
 
 Toolkit toolkit_in(const fs::path& folder) {
@@ -59,35 +49,33 @@ Toolkit find_toolkit() {
   return toolkit_in(chosen != nullptr && *chosen != '\0' ? fs::absolute(chosen) : CLINIC_TOOLKIT);
 }
 
-std::vector<fs::path> system_headers(const Toolkit& toolkit) {
-  std::vector<fs::path> folders{"/usr/include", "/usr/lib/gcc"};
-  for (const fs::path& prefix : private_prefixes(toolkit)) {
+support::Access nvcc_access(const Toolkit& toolkit) {
+  support::Access access{.readable = toolkit.headers};
+  access.readable.insert(access.readable.end(), {"/usr/include", "/usr/lib/gcc"});
+  access.runnable = {"/bin",
+                     "/usr/bin",
+                     "/lib64",
+                     "/usr/lib64",
+                     fs::path("/lib") / CLINIC_MULTIARCH,
+                     fs::path("/usr/lib") / CLINIC_MULTIARCH,
+                     "/usr/lib/gcc",
+                     "/usr/libexec/gcc",
+                     "/usr/lib/cuda",
+                     "/usr/lib/nvidia-cuda-toolkit",
+                     "/etc/nvcc.profile"};
+  // An installation such as a conda environment holds nothing but tools. /usr holds much else.
+  for (const fs::path& prefix :
+       {toolkit.folder, toolkit.host_compiler.parent_path().parent_path()}) {
+    if (prefix.empty() || prefix == "/usr" || prefix == "/") continue;
     for (const char* part :
          {"include", "targets", "lib/gcc", "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu"}) {
-      folders.push_back(prefix / part);
+      access.readable.push_back(prefix / part);
     }
-  }
-  return folders;
-}
-
-std::vector<fs::path> nvcc_programs(const Toolkit& toolkit) {
-  std::vector<fs::path> paths{"/bin",
-                              "/usr/bin",
-                              "/lib64",
-                              "/usr/lib64",
-                              fs::path("/lib") / CLINIC_MULTIARCH,
-                              fs::path("/usr/lib") / CLINIC_MULTIARCH,
-                              "/usr/lib/gcc",
-                              "/usr/libexec/gcc",
-                              "/usr/lib/cuda",
-                              "/usr/lib/nvidia-cuda-toolkit",
-                              "/etc/nvcc.profile"};
-  for (const fs::path& prefix : private_prefixes(toolkit)) {
     for (const char* part : {"bin", "lib", "lib64", "libexec", "nvvm"}) {
-      paths.push_back(prefix / part);
+      access.runnable.push_back(prefix / part);
     }
   }
-  return paths;
+  return access;
 }
 
 }  // namespace clinic::compile

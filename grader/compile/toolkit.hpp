@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <vector>
 
+#include "support/confinement.hpp"
+
 namespace clinic::compile {
 
 struct Toolkit {
@@ -20,9 +22,8 @@ Toolkit toolkit_in(const std::filesystem::path& folder);
 // In the folder that CLINIC_CUDA_HOME names, or else the one that Meson found.
 Toolkit find_toolkit();
 
-// What nvcc and the host's preprocessor need besides: the system's headers, and their own programs
-// and libraries.
-std::vector<std::filesystem::path> system_headers(const Toolkit& toolkit);
-std::vector<std::filesystem::path> nvcc_programs(const Toolkit& toolkit);
+// What nvcc and the host's preprocessor need: the toolkit's and the system's headers, and their own
+// programs and libraries.
+support::Access nvcc_access(const Toolkit& toolkit);
 
 }  // namespace clinic::compile

@@ -1,4 +1,5 @@
-// Values packed for another process of this same program, so layouts need no versioning.
+// Values packed for another process of this same program, so layouts need no versioning. A
+// value is plain bytes, a string, a vector of values, or a struct whose `fields` ties its members.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 
 namespace clinic::support {
@@ -14,8 +16,17 @@ class MessageWriter {
  public:
   template <class T>
   MessageWriter& put(const T& value) {
-    static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>);
-    bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      static_assert(!std::is_pointer_v<T>);
+      bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      put_text(value);
+    } else if constexpr (requires { T::fields(value); }) {
+      std::apply([this](const auto&... field) { (put(field), ...); }, T::fields(value));
+    } else {
+      put(value.size());
+      for (const auto& item : value) put(item);
+    }
     return *this;
   }
   MessageWriter& put_text(std::string_view text) {
@@ -36,10 +47,18 @@ class MessageReader {
   template <class T>
   T get() {
     T value;
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      value = take(get<std::uint64_t>());
+    } else if constexpr (requires { T::fields(value); }) {
+      std::apply([this]<class... F>(F&... field) { ((field = get<F>()), ...); }, T::fields(value));
+    } else {
+      value.resize(get<std::size_t>());
+      for (auto& item : value) item = get<typename T::value_type>();
+    }
     return value;
   }
-  std::string get_text() { return std::string(take(get<std::uint64_t>())); }
 
  private:
   std::string_view take(std::size_t size) {
@@ -51,5 +70,12 @@ class MessageReader {
 
   std::string_view rest_;
 };
+
+std::string packed(const auto& value) { return MessageWriter().put(value).bytes(); }
+
+template <class T>
+T unpacked(std::string_view bytes) {
+  return MessageReader(bytes).get<T>();
+}
 
 }  // namespace clinic::support

@@ -25,9 +25,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      const std::size_t changed = diagonal + (letter == b[j - 1] ? 0 : 1);
       diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+      row[j] = std::min({changed, row[j] + 1, row[j - 1] + 1});
     }
   }
   return row.back();
@@ -58,19 +58,14 @@ std::string shell_quote(std::string_view word) {
     return std::isalnum(c) != 0 || std::string_view("_-./:,+@%").find(c) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, plain)) return std::string(word);
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
+  return "'" + replaced(word, "'", "'\\''") + "'";
 }
 
 std::vector<std::string_view> split_lines(std::string_view text) {
-  std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    const std::size_t end = std::min(text.find('\n'), text.size());
-    std::string_view line = text.substr(0, end);
+  std::vector<std::string_view> lines = split(text, '\n');
+  if (lines.back().empty()) lines.pop_back();
+  for (std::string_view& line : lines) {
     if (line.ends_with('\r')) line.remove_suffix(1);
-    lines.push_back(line);
-    text.remove_prefix(std::min(end + 1, text.size()));
   }
   return lines;
 }
@@ -103,6 +98,21 @@ std::optional<double> parse_number(std::string_view text) {
   const auto [stop, error] = std::from_chars(plain.data(), end, number);
   if (error != std::errc() || stop != end || !std::isfinite(number)) return std::nullopt;
   return number;
+}
+
+int leading_number(std::string_view text) {
+  int number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+std::string replaced(std::string_view text, std::string_view part, std::string_view with) {
+  std::string result;
+  for (std::size_t at = text.find(part); at != std::string_view::npos; at = text.find(part)) {
+    result.append(text.substr(0, at)).append(with);
+    text.remove_prefix(at + part.size());
+  }
+  return result += text;
 }
 
 std::string lower_case(std::string_view text) {

@@ -29,6 +29,11 @@ bool is_digits(std::string_view text);
 // A finite number, with a decimal point or a decimal comma.
 std::optional<double> parse_number(std::string_view text);
 
+// The digits that `text` starts with, as a number; 0 if there are none or too many.
+int leading_number(std::string_view text);
+
+std::string replaced(std::string_view text, std::string_view part, std::string_view with);
+
 // Only ASCII letters change.
 std::string lower_case(std::string_view text);
 

@@ -13,11 +13,6 @@ constexpr const char* kNoDriver =
     "no NVIDIA driver is installed. If this machine has an NVIDIA GPU, install its driver; in a "
     "container, start that with the GPU passed in.";
 
-template <class Function>
-Function* function(const char* name) {
-  return reinterpret_cast<Function*>(driver_function(name));
-}
-
 std::string advice_on(const DriverError& error) {
   switch (error.code) {
     case CUDA_ERROR_SHARED_OBJECT_INIT_FAILED:
@@ -50,7 +45,7 @@ void* driver_function(const char* name) {
 
 void throw_driver_error(CUresult code, const char* call) {
   const char* meaning = nullptr;
-  function<decltype(cuGetErrorString)>("cuGetErrorString")(code, &meaning);
+  (void)Call<decltype(cuGetErrorString)>("cuGetErrorString").attempt(code, &meaning);
   throw DriverError(code, fmt::format("{} gave error {}, {}", call, static_cast<int>(code),
                                       meaning != nullptr ? meaning : "which has no name"));
 }
@@ -70,7 +65,7 @@ int Driver::attribute(CUdevice device, CUdevice_attribute which) const {
 GpuSurvey survey_gpus() {
   GpuSurvey survey;
   try {
-    function<decltype(cuDriverGetVersion)>("cuDriverGetVersion")(&survey.driver_version);
+    (void)Call<decltype(cuDriverGetVersion)>("cuDriverGetVersion").attempt(&survey.driver_version);
     const Driver driver;
     driver.cuInit(0);
     int count = 0;

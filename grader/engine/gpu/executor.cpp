@@ -5,9 +5,12 @@
 #include <thread>
 
 #include "engine/gpu/image.hpp"
+#include "support/text.hpp"
 
 namespace clinic::engine::gpu {
 namespace {
+
+using support::contains;
 
 constexpr CUstream kStream = nullptr;
 constexpr std::size_t kMargin = std::size_t{16} << 20;  // on each side of the work area
@@ -17,12 +20,6 @@ constexpr int kDefaultStack = 1024;
 constexpr int kDefaultShared = 48 << 10;
 constexpr int kTimings = 5;
 constexpr float kLongestTiming = 20'000;  // microseconds; a kernel this slow is steady at once
-
-// The names of an ELF file's sections and symbols are plain text in it. A chance match costs only
-// time.
-bool names(std::string_view cubin, std::string_view name) {
-  return cubin.find(name) != std::string_view::npos;
-}
 
 // A GPU in exclusive mode stays taken until the worker before us is quite gone.
 CUcontext open_context(const Driver& driver, CUdevice device, bool may_wait) {
@@ -39,13 +36,15 @@ CUcontext open_context(const Driver& driver, CUdevice device, bool may_wait) {
 
 }  // namespace
 
+// The names of an ELF file's sections and symbols are plain text in it, so `contains` finds them. A
+// chance match costs only time.
 class Executor::Module {
  public:
   Module(const Driver& driver, const Request& request)
       : driver_(driver),
         request_(request),
-        has_variables_(names(request.cubin, ".nv.global")),
-        prints_(names(request.cubin, "vprintf")) {
+        has_variables_(contains(request.cubin, ".nv.global")),
+        prints_(contains(request.cubin, "vprintf")) {
     load();
   }
   Module(const Module&) = delete;
@@ -115,7 +114,7 @@ Reply Executor::execute(const Request& request) {
       driver_.cuCtxSetLimit(CU_LIMIT_STACK_SIZE, kDefaultStack);
     }
     // Nothing but the end of the context empties the device's heap.
-    reply.spent = names(request.cubin, std::string_view("\0malloc\0", 8));
+    reply.spent = contains(request.cubin, std::string_view("\0malloc\0", 8));
   } catch (const DriverError& error) {
     reply.error = error.code;
     reply.problem = error.what();

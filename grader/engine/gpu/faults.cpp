@@ -3,8 +3,6 @@
 #include <cuda.h>
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "compile/job.hpp"
 #include "engine/gpu/image.hpp"
 #include "engine/gpu/staging.hpp"
@@ -33,9 +31,7 @@ Finding failed_assertion(std::string_view said) {
         between(said, "block: [", "]")}) {
     finding.details.push_back(support::printable(part));
   }
-  const std::string_view number = between(said, ":", ":");
-  int line = 0;
-  std::from_chars(number.data(), number.data() + number.size(), line);
+  const int line = support::leading_number(between(said, ":", ":"));
   if (line > 0 && compile::kStudentFileInPtx.ends_with(said.substr(0, said.find(':')))) {
     finding.sites = {{{std::string(compile::kStudentFileInPtx), line}}};
   }

@@ -11,6 +11,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "engine/outcome.hpp"
@@ -20,12 +21,16 @@ namespace clinic::engine {
 struct GpuInfo {
   std::string name;  // "NVIDIA H100 80GB HBM3"
   int arch = 0;      // 90
+
+  static auto fields(auto& self) { return std::tie(self.name, self.arch); }
 };
 
 struct GpuSurvey {
   std::vector<GpuInfo> gpus;  // all that are visible; build for the first one's `arch`
   int driver_version = 0;     // the newest CUDA that it runs: 13000; 0 with no driver
   std::string problem;        // where `gpus` is empty: why, and what to do
+
+  static auto fields(auto& self) { return std::tie(self.gpus, self.driver_version, self.problem); }
 };
 
 // Why these GPUs cannot run what a toolkit of `cuda_version` (13000) builds, and what to do. Empty

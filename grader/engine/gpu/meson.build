@@ -13,7 +13,6 @@ module = {
     'faults.cpp',
     'gpu.cpp',
     'image.cpp',
-    'protocol.cpp',
     'staging.cpp',
     'worker.cpp',
   ],

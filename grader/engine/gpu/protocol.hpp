@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "engine/gpu/gpu.hpp"
@@ -24,6 +24,10 @@ struct PackedLaunch {
   std::uint32_t dynamic_shared = 0;
   std::size_t image_size = 0;
   std::vector<Parameter> parameters;
+
+  static auto fields(auto& self) {
+    return std::tie(self.shape, self.dynamic_shared, self.image_size, self.parameters);
+  }
 };
 
 // With no launches, it asks only whether the kernel loads and what it needs.
@@ -33,6 +37,10 @@ struct Request {
   bool timed = false;
   std::size_t slot = 0;
   std::vector<PackedLaunch> launches;
+
+  static auto fields(auto& self) {
+    return std::tie(self.cubin, self.kernel_name, self.timed, self.slot, self.launches);
+  }
 };
 
 // What a kernel takes of the GPU, beside what the GPU has for one block.
@@ -46,6 +54,8 @@ struct Needs {
 struct LaunchLog {
   std::string printed;
   float microseconds = 0;
+
+  static auto fields(auto& self) { return std::tie(self.printed, self.microseconds); }
 };
 
 struct Reply {
@@ -56,13 +66,11 @@ struct Reply {
   Needs needs;
   std::vector<LaunchLog> traces;  // of each launch that was started
   std::string trouble;  // set with an `error` that is the GPU's own: "busy", "out of memory"
-};
 
-std::string packed(const GpuSurvey& survey);
-std::string packed(const Request& request);
-std::string packed(const Reply& reply);
-GpuSurvey unpack_survey(std::string_view bytes);
-Request unpack_request(std::string_view bytes);
-Reply unpack_reply(std::string_view bytes);
+  static auto fields(auto& self) {
+    return std::tie(self.error, self.problem, self.said, self.spent, self.needs, self.traces,
+                    self.trouble);
+  }
+};
 
 }  // namespace clinic::engine::gpu

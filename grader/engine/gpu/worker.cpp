@@ -14,7 +14,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 using support::Channel;
+using support::packed;
 using support::Received;
+using support::unpacked;
 
 // A sleeping GPU takes seconds to wake, and a machine with eight of them much longer.
 constexpr std::chrono::seconds kLongestStart{90};
@@ -45,7 +47,7 @@ void serve(Channel& parent) {
     Executor executor(index, may_wait, staging);
     parent.send(packed(Reply{}));
     while (const Received request = parent.receive()) {
-      parent.send(packed(executor.execute(unpack_request(request.bytes))));
+      parent.send(packed(executor.execute(unpacked<Request>(request.bytes))));
     }
   } catch (const DriverError& error) {
     parent.send(packed(Reply{.error = error.code, .trouble = trouble_opening(index, error)}));
@@ -80,7 +82,7 @@ void Worker::start() {
 GpuSurvey Worker::survey() {
   stage_ = Stage::surveyed;
   const Received answer = process_->channel().receive(kLongestStart);
-  if (answer) return unpack_survey(answer.bytes);
+  if (answer) return unpacked<GpuSurvey>(answer.bytes);
   return {.problem = fmt::format("the NVIDIA driver {} as it started. See what nvidia-smi says.",
                                  answer.status == Received::Status::closed ? "crashed" : "hung")};
 }
@@ -98,7 +100,7 @@ Reply Worker::open() {
   if (std::exchange(stage_, Stage::open) == Stage::open) return {};
   const Received answer = process_->channel().receive(kLongestStart);
   if (!answer) return unavailable("not answering the driver");
-  const Reply reply = unpack_reply(answer.bytes);
+  const auto reply = unpacked<Reply>(answer.bytes);
   return reply.error == 0 ? reply : unavailable(reply.trouble);
 }
 
@@ -116,7 +118,7 @@ Reply Worker::await_reply(std::size_t slot, std::chrono::milliseconds patience) 
     }
   }
   const Received answer = process_->channel().receive(kLongestStart);
-  return answer ? unpack_reply(answer.bytes) : failure("the process that had the GPU open died");
+  return answer ? unpacked<Reply>(answer.bytes) : failure("the process that had the GPU open died");
 }
 
 Worker::Lease::Lease(Worker& worker) : worker_(worker) {
