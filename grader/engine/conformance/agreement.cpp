@@ -5,7 +5,6 @@
 
 #include <cmath>
 
-#include "engine/conformance/operands.hpp"
 #include "sim/alu/real.hpp"
 #include "support/random.hpp"
 

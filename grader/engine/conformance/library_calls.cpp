@@ -29,7 +29,7 @@ constexpr Family kMaths[] = {
     {"remquo", "f64 s32 = f64 f64", "$(x, y, &second)", kAnyNan},
     {"{ilogb,llrint,llround,lrint,lround}f", "s64 = f32"},
     {"{ilogb,llrint,llround,lrint,lround}", "s64 = f64"},
-    {"{isnan,isinf,isfinite,signbit}", "pred = f32", "", {}, "float"},
+    {"{isnan,isinf,isfinite,signbit}", "pred = f32", "", kExact, "float"},
     {"{isnan,isinf,isfinite,signbit}", "pred = f64"},
 
     {"{cbrt,rcbrt,expm1,log,log2,log1p,sinpi,cospi}f", "f32 = f32", "", ulps(1)},
@@ -90,7 +90,7 @@ constexpr Family kIntrinsics[] = {
 
     {"__{brev,clz,ffs,popc}", "u32 = u32"},
     {"__{brev,clz,ffs,popc}ll", "u64 = u64"},
-    {"__{,u}{mul24,mulhi,hadd,rhadd}", "u32 = s32 s32", "", {}, "int"},
+    {"__{,u}{mul24,mulhi,hadd,rhadd}", "u32 = s32 s32", "", kExact, "int"},
     {"__{,u}mul64hi", "u64 = u64 u64"},
     {"__{sad,usad,byte_perm,dp4a,dp2a_lo,dp2a_hi,funnelshift_{l,lc,r,rc}}", "u32 = u32 u32 u32"},
     {"__v{abs,absss,neg,negss}{2,4}", "u32 = u32"},
@@ -123,7 +123,7 @@ constexpr Family kIntrinsics[] = {
     {"__h{{add,sub,mul}2{,_sat},min2,{eq,lt}2}", "bf16x2 = bf16x2 bf16x2", "", kAnyNan, "bf16"},
     {"__hfma{,_sat,_relu}", "bf16 = bf16 bf16 bf16", "", kAnyNan, "bf16"},
     {"{__habs,__hneg,hceil,hfloor,hrint,htrunc}", "bf16 = bf16", "", kAnyNan, "bf16"},
-    {"__h{eq,ne,lt,le,gt,ge}{,u}", "pred = bf16 bf16", "", {}, "bf16"},
+    {"__h{eq,ne,lt,le,gt,ge}{,u}", "pred = bf16 bf16", "", kExact, "bf16"},
     {"__hdiv", "bf16 = bf16 bf16", "", ulps(1), "bf16"},
     {"h{sqrt,rsqrt,rcp,exp,exp2,log,log2,sin,cos}", "bf16 = bf16", "", ulps(1), "bf16"},
     {"__bfloat162{int,uint,short,ushort,ll,ull}_r{n,z}", "s64 = bf16"},

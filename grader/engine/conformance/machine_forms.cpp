@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "engine/conformance/notation.hpp"
+#include "support/text.hpp"
 
 namespace clinic::engine::conformance {
 namespace {
@@ -49,12 +50,12 @@ constexpr std::string_view kStore = "st@.b64 [*], a; $ [*], b; ld@.b64 r, [*]";
 
 // A load extends its value to the register's width, and a store cuts it short.
 constexpr Family kAccesses[] = {
-    {"ld@.{b,u,s}{8,16}", "b16 b16 = b64 b64", kLoad, {}, "16"},
-    {"ld@.{{b,u,s}{8,16,32},f32}", "b32 b32 = b64 b64", kLoad, {}, "32"},
-    {"ld@.{{b,u,s}{8,16,32,64},f64}", "b64 b64 = b64 b64", kLoad, {}, "64"},
-    {"st@.{b,u,s}{8,16}", "b64 = b64 b16", kStore, {}, "16"},
-    {"st@.{{b,u,s}{8,16,32},f32}", "b64 = b64 b32", kStore, {}, "32"},
-    {"st@.{{b,u,s}{8,16,32,64},f64}", "b64 = b64 b64", kStore, {}, "64"},
+    {"ld@.{b,u,s}{8,16}", "b16 b16 = b64 b64", kLoad, kExact, "16"},
+    {"ld@.{{b,u,s}{8,16,32},f32}", "b32 b32 = b64 b64", kLoad, kExact, "32"},
+    {"ld@.{{b,u,s}{8,16,32,64},f64}", "b64 b64 = b64 b64", kLoad, kExact, "64"},
+    {"st@.{b,u,s}{8,16}", "b64 = b64 b16", kStore, kExact, "16"},
+    {"st@.{{b,u,s}{8,16,32},f32}", "b64 = b64 b32", kStore, kExact, "32"},
+    {"st@.{{b,u,s}{8,16,32,64},f64}", "b64 = b64 b64", kStore, kExact, "64"},
     {"ld@.v2.{{u,s}{8,16,32},f32}", "b32 b32 = b64", "st@.b64 [*], a; $ {r, s}, [*]"},
     {"ld@.v2.{u64,f64}", "b64 b64 = b64 b64", "st@.b64 [*], a; st@.b64 [*+8], b; $ {s, r}, [*]"},
     {"ld@.v4.{{u,s}{8,16,32},f32}", "b64 b64 = b64 b64",
@@ -69,27 +70,19 @@ constexpr Family kAccesses[] = {
 };
 
 constexpr Family kPacking[] = {
-    {"mov.b32", "T = b16 b16", "$ r, {a, b}", {}, "pack"},
-    {"mov.b64", "T = b32 b32", "$ r, {a, b}", {}, "pack"},
-    {"mov.b64", "T = b16 b16 b16 b16", "$ r, {a, b, c, d}", {}, "pack-4"},
-    {"mov.b32", "b16 b16 = T", "$ {r, s}, a", {}, "unpack"},
-    {"mov.b64", "b32 b32 = T", "$ {r, s}, a", {}, "unpack"},
-    {"mov.b64", "b16 b16 = T", "$ {_, r, _, s}, a", {}, "unpack-4"},
-    {"mov.b32",
-     "T = T",
-     ".reg .b8 v<4>; $ {v0, v1, v2, v3}, a; $ r, {v2, v0, v3, v1}",
-     {},
+    {"mov.b32", "T = b16 b16", "$ r, {a, b}", kExact, "pack"},
+    {"mov.b64", "T = b32 b32", "$ r, {a, b}", kExact, "pack"},
+    {"mov.b64", "T = b16 b16 b16 b16", "$ r, {a, b, c, d}", kExact, "pack-4"},
+    {"mov.b32", "b16 b16 = T", "$ {r, s}, a", kExact, "unpack"},
+    {"mov.b64", "b32 b32 = T", "$ {r, s}, a", kExact, "unpack"},
+    {"mov.b64", "b16 b16 = T", "$ {_, r, _, s}, a", kExact, "unpack-4"},
+    {"mov.b32", "T = T", ".reg .b8 v<4>; $ {v0, v1, v2, v3}, a; $ r, {v2, v0, v3, v1}", kExact,
      "bytes"},
-    {"ld.shared.u32",
-     "T = b64",
-     "cvt.u32.u64 m, in_shared; st.shared.b64 [m], a; add.u32 n, m, 16; $ r, [n+-12]",
-     {},
+    {"ld.shared.u32", "T = b64",
+     "cvt.u32.u64 m, in_shared; st.shared.b64 [m], a; add.u32 n, m, 16; $ r, [n+-12]", kExact,
      "narrow-address"},
-    {"st.u32",
-     "b64 = b64 b32 pred",
-     "st.b64 [at_shared], a; @c $ [at_shared+4], b; ld.b64 r, [at_shared]",
-     {},
-     "guarded"},
+    {"st.u32", "b64 = b64 b32 pred",
+     "st.b64 [at_shared], a; @c $ [at_shared+4], b; ld.b64 r, [at_shared]", kExact, "guarded"},
     {"ld.{volatile{,.global},{relaxed,acquire}.{cta,gpu,sys},global.{ca,cg,cs,lu,cv}}.s16",
      "b32 = b64", "st.b64 [at_global], a; $ r, [in_global]"},
     {"st.{volatile{,.global},{relaxed,release}.{cta,gpu,sys},global.{wb,cg,cs,wt}}.u16",
@@ -105,40 +98,32 @@ constexpr Family kPacking[] = {
 constexpr Family kWarp[] = {
     {"shfl.sync.{up,down,bfly,idx}.b32", "T pred = T count T",
      "and.b32 m, c, 0x1f1f; $ r|s, a, b, m, -1"},
-    {"shfl.sync.{up,down,bfly,idx}.b32", "T = T ~b32 ~b32", "$ r, a, b, c, -1", {}, "any-bits"},
-    {"shfl.sync.{up,down,bfly,idx}.b32",
-     "T = T",
-     "mov.b32 r, a; $ r, r, 5, 0x181f, -1",
-     {},
+    {"shfl.sync.{up,down,bfly,idx}.b32", "T = T ~b32 ~b32", "$ r, a, b, c, -1", kExact, "any-bits"},
+    {"shfl.sync.{up,down,bfly,idx}.b32", "T = T", "mov.b32 r, a; $ r, r, 5, 0x181f, -1", kExact,
      "in-place"},
-    {"shfl.sync.idx.b32",
-     "T = T pred",
-     CLINIC_SPLIT("b") "bfind.u32 n, m; $ r, a, n, 31, m",
-     {},
-     "split"},
+    {"shfl.sync.idx.b32", "T = T pred", CLINIC_SPLIT("b") "bfind.u32 n, m; $ r, a, n, 31, m",
+     kExact, "split"},
     {"vote.sync.{all,any,uni}.pred", "T T = ~T", "$ r, a, -1; $ s, !a, -1"},
-    {"vote.sync.{all,any,uni}.pred", "T = ~T pred", CLINIC_SPLIT("b") "$ r, a, m", {}, "split"},
+    {"vote.sync.{all,any,uni}.pred", "T = ~T pred", CLINIC_SPLIT("b") "$ r, a, m", kExact, "split"},
     {"vote.sync.ballot.b32", "T T = ~pred", "$ r, a, -1; $ s, !a, -1"},
-    {"vote.sync.ballot.b32", "T = pred pred", CLINIC_SPLIT("b") "$ r, a, m", {}, "split"},
+    {"vote.sync.ballot.b32", "T = pred pred", CLINIC_SPLIT("b") "$ r, a, m", kExact, "split"},
     {"match.any.sync.b{32,64}", "b32 = ~T", "$ r, a, -1"},
-    {"match.any.sync.b{32,64}", "b32 = ~T pred", CLINIC_SPLIT("b") "$ r, a, m", {}, "split"},
+    {"match.any.sync.b{32,64}", "b32 = ~T pred", CLINIC_SPLIT("b") "$ r, a, m", kExact, "split"},
     {"match.all.sync.b{32,64}", "b32 pred = ~T", "$ r|s, a, -1"},
-    {"match.all.sync.b{32,64}", "b32 pred = ~T pred", CLINIC_SPLIT("b") "$ r|s, a, m", {}, "split"},
-    {"redux.sync.{{add,min,max}.{u,s}32,{and,or,xor}.b32}", "T = ~T", "$ r, a, -1"},
-    {"redux.sync.{{add,min,max}.{u,s}32,{and,or,xor}.b32}",
-     "T = ~T pred",
-     CLINIC_SPLIT("b") "$ r, a, m",
-     {},
+    {"match.all.sync.b{32,64}", "b32 pred = ~T pred", CLINIC_SPLIT("b") "$ r|s, a, m", kExact,
      "split"},
+    {"redux.sync.{{add,min,max}.{u,s}32,{and,or,xor}.b32}", "T = ~T", "$ r, a, -1"},
+    {"redux.sync.{{add,min,max}.{u,s}32,{and,or,xor}.b32}", "T = ~T pred",
+     CLINIC_SPLIT("b") "$ r, a, m", kExact, "split"},
     {"{bar,barrier}.red.popc.u32", "T T = ~pred", "$ r, 0, a; $ s, 0, !a"},
     {"{bar,barrier}.red.{and,or}.pred", "T T = ~T", "$ r, 0, a; $ s, 1, !a"},
     {"barrier.red.popc.aligned.u32", "T = ~pred", "$ r, 0, a"},
-    {"vote.sync.{all,any,uni}.pred", "T = ~T pred", CLINIC_EXIT "$ r, a, -1", {}, "exits"},
-    {"vote.sync.ballot.b32", "T = pred pred", CLINIC_EXIT "$ r, a, -1", {}, "exits"},
-    {"match.{any,all}.sync.b32", "T = ~T pred", CLINIC_EXIT "$ r, a, -1", {}, "exits"},
-    {"redux.sync.{add,min}.u32", "T = T pred", CLINIC_EXIT "$ r, a, -1", {}, "exits"},
-    {"barrier.red.popc.u32", "T = ~pred pred", CLINIC_EXIT "$ r, 0, a", {}, "exits"},
-    {"barrier.red.{and,or}.pred", "T = ~T pred", CLINIC_EXIT "$ r, 0, a", {}, "exits"},
+    {"vote.sync.{all,any,uni}.pred", "T = ~T pred", CLINIC_EXIT "$ r, a, -1", kExact, "exits"},
+    {"vote.sync.ballot.b32", "T = pred pred", CLINIC_EXIT "$ r, a, -1", kExact, "exits"},
+    {"match.{any,all}.sync.b32", "T = ~T pred", CLINIC_EXIT "$ r, a, -1", kExact, "exits"},
+    {"redux.sync.{add,min}.u32", "T = T pred", CLINIC_EXIT "$ r, a, -1", kExact, "exits"},
+    {"barrier.red.popc.u32", "T = ~pred pred", CLINIC_EXIT "$ r, 0, a", kExact, "exits"},
+    {"barrier.red.{and,or}.pred", "T = ~T pred", CLINIC_EXIT "$ r, 0, a", kExact, "exits"},
     {"activemask.b32", "T = b32", "bar.warp.sync -1; $ r"},
     {"laneid", "b32 = b32", "mov.u32 r, %%$"},
     {"lanemask_{eq,le,lt,ge,gt}", "b32 = b32", "mov.u32 r, %%$"},
@@ -150,7 +135,7 @@ constexpr Family kWarp[] = {
 #undef CLINIC_SPLIT
 
 std::string routed(std::string_view text, const Route& route) {
-  return replaced(replaced(text, '@', route.space), '*', route.address);
+  return support::replaced(support::replaced(text, "@", route.space), "*", route.address);
 }
 
 }  // namespace

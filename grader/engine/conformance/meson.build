@@ -6,7 +6,6 @@ module = {
     'agreement.cpp',
     'answers.cpp',
     'arithmetic_forms.cpp',
-    'batch.cpp',
     'collective_calls.cpp',
     'golden.cpp',
     'language_calls.cpp',

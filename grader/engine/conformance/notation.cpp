@@ -3,15 +3,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <stdexcept>
 
 #include "sim/alu/opcode.hpp"
+#include "support/text.hpp"
 
 namespace clinic::engine::conformance {
 namespace {
 
-using sim::alu::width;
+using support::replaced;
 
 constexpr std::string_view kOperandNames = "abcd";
 constexpr std::string_view kResultNames = "rs";
@@ -35,9 +35,7 @@ Probe outline(const Family& family, const std::string& name) {
   Probe probe{.name = name, .rule = family.rule};
   if (!family.variant.empty()) probe.name += fmt::format("/{}", family.variant);
   bool after_results = false;
-  for (std::string_view rest = family.types; !rest.empty();) {
-    const std::string_view word = rest.substr(0, rest.find(' '));
-    rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+  for (const std::string_view word : support::split(family.types, ' ')) {
     if (word == "=") {
       after_results = true;
     } else if (after_results) {
@@ -53,9 +51,6 @@ Probe outline(const Family& family, const std::string& name) {
 std::string comma_list(std::string_view names, std::size_t count) {
   return fmt::format("{}", fmt::join(names.substr(0, count), ", "));
 }
-
-// PTX has no 8-bit registers. A wider one shows how the instruction extends its result.
-unsigned register_width(Scalar type) { return width(type) == 8 ? 32 : width(type); }
 
 std::string declaration(Scalar type, char name) {
   if (type == Scalar::pred) return fmt::format(".reg .pred {}; ", name);
@@ -130,18 +125,6 @@ std::string call_body(const Probe& probe, const std::string& code) {
 
 }  // namespace
 
-std::string replaced(std::string_view text, char mark, std::string_view with) {
-  std::string result;
-  for (const char c : text) {
-    if (c == mark) {
-      result += with;
-    } else {
-      result += c;
-    }
-  }
-  return result;
-}
-
 std::vector<std::string> expand(std::string_view pattern) {
   const std::size_t open = pattern.find('{');
   if (open == std::string_view::npos) return {std::string(pattern)};
@@ -171,9 +154,9 @@ Suite instruction_suite(std::string name, std::span<const Family> families) {
     for (const std::string& opcode : expand(family.names)) {
       Probe probe = outline(family, opcode);
       const std::string plain = "$ r, " + comma_list(kOperandNames, probe.operands.size());
-      const std::string code = replaced(family.code.empty() ? plain : family.code, '$', opcode);
+      const std::string code = replaced(family.code.empty() ? plain : family.code, "$", opcode);
       const std::string bits = std::to_string(register_width(probe.operands.front().type));
-      probe.body = instruction_body(probe, replaced(code, '#', bits));
+      probe.body = instruction_body(probe, replaced(code, "#", bits));
       suite.probes.push_back(std::move(probe));
     }
   }
@@ -187,7 +170,7 @@ Suite call_suite(std::string name, std::string prelude, std::span<const Family> 
       Probe probe = outline(family, function);
       const std::string plain = "$(" + comma_list(kArgumentNames, probe.operands.size()) + ")";
       probe.body =
-          call_body(probe, replaced(family.code.empty() ? plain : family.code, '$', function));
+          call_body(probe, replaced(family.code.empty() ? plain : family.code, "$", function));
       suite.probes.push_back(std::move(probe));
     }
   }

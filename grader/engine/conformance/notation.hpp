@@ -10,11 +10,10 @@
 
 namespace clinic::engine::conformance {
 
-std::string replaced(std::string_view text, char mark, std::string_view with);
-
 // As a shell expands braces: "a{,b}{c,d}" is ac, ad, abc and abd. Braces may nest.
 std::vector<std::string> expand(std::string_view pattern);
 
+inline constexpr Rule kExact;
 inline constexpr Rule kAnyNan{.any_nan = true};
 
 // A row of a table, which stands for one probe for each expansion of `names`.
@@ -26,7 +25,7 @@ struct Family {
   // `$` is the name, and `#` the width of the first operand. If empty, the name is applied plainly
   // to the operands.
   std::string_view code = {};
-  Rule rule = {};
+  Rule rule = kExact;
   std::string_view variant = {};  // tells apart families with the same names
 };
 

@@ -1,9 +1,9 @@
-#include "engine/conformance/operands.hpp"
-
+// The operands that each thread of a probe is given.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "engine/conformance/probe.hpp"
 #include "sim/alu/real.hpp"
 #include "support/random.hpp"
 
@@ -13,9 +13,6 @@ namespace {
 using sim::low_bits;
 using sim::alu::Format;
 using support::Random;
-
-// An operand narrower than its register comes with other bits above it, which must be ignored.
-unsigned drawn_width(Scalar type) { return width(type) == 8 ? 32 : width(type); }
 
 // Saturated to the range of normal numbers.
 Word power_of_two(Format format, int exponent) {
@@ -70,7 +67,7 @@ Words edges_of(const Probe& probe, std::size_t place) {
   }
   Words edges{0, 1, 2, 3, 10, 0x5555555555555555, 0xaaaaaaaaaaaaaaaa, ~Word{0}, ~Word{1}};
   for (const unsigned power : {5, 6, 7, 8, 15, 16, 24, 31, 32, 53, 63}) {
-    if (power >= drawn_width(operand.type)) break;
+    if (power >= register_width(operand.type)) break;
     const Word bit = Word{1} << power;
     edges.insert(edges.end(), {bit - 1, bit, power < 15 ? -bit : bit + 1});
   }
@@ -101,7 +98,7 @@ Word random_value(Random& random, Operand operand) {
   if (operand.type == Scalar::pred) return random.next();
   if (is_float(operand.type)) return random_float(random, format_of(operand.type));
   if (operand.draw == Operand::Draw::small) return random.between(0, random.pick({8, 33, 70}));
-  const Word bits = patterned(random, drawn_width(operand.type));
+  const Word bits = patterned(random, register_width(operand.type));
   const Word value = random.one_in(3) ? bits >> random.between(0, 31) : bits;
   return random.one_in(4) ? -value : value;
 }
@@ -160,7 +157,7 @@ Words draw_operands(const Probe& probe) {
       }
       while (place == 0 && too_large(probe, value)) value = any_value();
       if (is_pair(operand.type)) value = (value & 0xffff) | (any_value() << 16);
-      column[thread] = value & low_bits(drawn_width(operand.type));
+      column[thread] = value & low_bits(register_width(operand.type));
     }
     if (operand.draw == Operand::Draw::clustered) cluster(random, column);
     for (std::size_t thread = 0; thread < threads; ++thread) {

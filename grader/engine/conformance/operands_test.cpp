@@ -1,5 +1,3 @@
-#include "engine/conformance/operands.hpp"
-
 #include <doctest/doctest.h>
 
 #include <bit>

@@ -20,6 +20,10 @@ using sim::alu::Scalar;
 inline constexpr std::size_t kOperandsEach = 4;
 inline constexpr std::size_t kResultsEach = 2;
 
+// PTX has no 8-bit registers. A wider one shows how an instruction extends its result, and that it
+// ignores the bits above its operand.
+constexpr unsigned register_width(Scalar type) { return width(type) == 8 ? 32 : width(type); }
+
 struct Operand {
   enum class Draw : std::uint8_t {
     any,
@@ -49,7 +53,8 @@ struct Rule {
 struct Probe {
   std::string name;  // unique in its suite
   // Statements that each thread runs. They see its operands `a`, `b`, `c` and `d`, and store its
-  // results in `out[0]` and `out[1]`, all of type `Word`. See batch.cpp for what else they may use.
+  // results in `out[0]` and `out[1]`, all of type `Word`. See answers.cpp for what else they may
+  // use.
   std::string body;
   std::string definitions;  // that the body needs
   std::vector<Operand> operands;
@@ -57,6 +62,11 @@ struct Probe {
   Rule rule;
   sim::Shape shape{16, 256};
 };
+
+// kOperandsEach words for each thread. Every other thread gets a pair of edge values, until all
+// pairs are used; the rest are random. They depend on the probe's name and types alone, and are
+// built from bits so that every machine draws the same.
+Words draw_operands(const Probe& probe);
 
 struct Answer {
   Words words;          // kResultsEach for each thread

@@ -228,7 +228,9 @@ class Writer {
       case 'e':
         return inner < 0 || random_.one_in(3) ? choose(kLeaves, 0) : choose(kExpressions, inner);
       case 'c': return inner < 0 ? fill("$e % 3 == 0", 0) : choose(kConditions, inner);
-      case 'f': return functions_ == 0 ? "[](State&) {}" : function_name(any_function());
+      case 'f':
+        return functions_ == 0 ? "[](State&) {}"
+                               : function_name(random_.between(0, functions_ - 1));
       case 'l': return choose(kLoopStatements, depth);
       case 'w': return depth > 0 ? choose(kWarpStatements, depth - 1) : derive('s', 0);
       case 'b': return depth > 0 ? choose(kBlockStatements, depth - 1) : derive('s', 0);
@@ -242,8 +244,6 @@ class Writer {
     const auto bits = static_cast<std::uint32_t>(random_.next());
     return bits >> random_.between(0, 31);
   }
-
-  int any_function() { return random_.between(0, functions_ - 1); }
 
   support::Random random_;
   int seed_;
