@@ -1,14 +1,23 @@
 #include "ptx/body.hpp"
 
+#include <array>
 #include <utility>
 
+#include "ptx/constant.hpp"
 #include "ptx/declarations.hpp"
 #include "ptx/instructions.hpp"
 #include "ptx/labels.hpp"
-#include "ptx/line_table.hpp"
 
 namespace clinic::ptx {
 namespace {
+
+using Position = std::array<int, 3>;  // file, line and column
+
+Position parse_position(Lexer& lexer) {
+  const int file = parse_int(lexer);
+  const int line = parse_int(lexer);
+  return {file, line, lexer.at(Token::Kind::number) ? parse_int(lexer) : 0};
+}
 
 class BodyParser {
  public:
@@ -56,7 +65,7 @@ class BodyParser {
     while (lexer_.at(Token::Kind::directive)) instruction.opcode += lexer_.take();
     instruction.guard = std::move(guard);
     instruction.operands = instructions_.parse_operands(opcode);
-    instruction.location = lines_.current();
+    instruction.location = location_;
   }
 
   void parse_label(std::string_view name) {
@@ -74,7 +83,7 @@ class BodyParser {
     const bool is_extern = lexer_.accept(".extern");
     const std::string_view directive = lexer_.expect(Token::Kind::directive, "a state space");
     if (directive == ".loc") {
-      lines_.parse_loc(lexer_, module_);
+      parse_loc();
     } else if (directive == ".reg") {
       parse_registers(lexer_, scopes_);
     } else if (const auto space = space_named(directive)) {
@@ -86,13 +95,32 @@ class BodyParser {
     }
   }
 
+  void parse_loc() {
+    const Position position = parse_position(lexer_);
+    location_ = {.file = position[0], .line = position[1]};
+    while (lexer_.accept(",")) {
+      if (lexer_.accept("function_name")) {
+        lexer_.take();
+        parse_offset(lexer_);
+        continue;
+      }
+      lexer_.expect("inlined_at");
+      const Position caller = parse_position(lexer_);
+      location_.inlined_at = module_.call_sites.size();
+      module_.call_sites.push_back({caller[0], caller[1], inlined_at_[caller]});
+    }
+    inlined_at_[position] = location_.inlined_at;
+  }
+
   Lexer& lexer_;
   Scopes& scopes_;
   Module& module_;
   Function& function_;
   Labels labels_{lexer_};
   InstructionParser instructions_{lexer_, scopes_, labels_};
-  LineTable lines_;
+  Location location_;  // of the last `.loc`
+  // `inlined_at` names only the position of an earlier `.loc`, which may be inlined in its turn.
+  std::map<Position, std::uint32_t> inlined_at_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <charconv>
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -56,22 +57,14 @@ Constant parse_literal(Lexer& lexer) {
 // As in C; 0 for what is not a binary operator.
 int precedence(const Token& token) {
   if (token.kind != Token::Kind::symbol) return 0;
-  const bool single = token.text.size() == 1;
-  switch (token.text[0]) {
-    case '*':
-    case '/':
-    case '%': return 10;
-    case '+':
-    case '-': return 9;
-    case '<':
-    case '>': return single || token.text[1] == '=' ? 7 : 8;
-    case '=':
-    case '!': return single ? 0 : 6;
-    case '&': return single ? 5 : 2;
-    case '^': return 4;
-    case '|': return single ? 3 : 1;
-    default: return 0;
+  static constexpr std::pair<std::string_view, int> kLevels[] = {
+      {"*", 10}, {"/", 10}, {"%", 10}, {"+", 9},  {"-", 9},  {"<<", 8},
+      {">>", 8}, {"<", 7},  {">", 7},  {"<=", 7}, {">=", 7}, {"==", 6},
+      {"!=", 6}, {"&", 5},  {"^", 4},  {"|", 3},  {"&&", 2}, {"||", 1}};
+  for (const auto& [symbol, level] : kLevels) {
+    if (symbol == token.text) return level;
   }
+  return 0;
 }
 
 template <class T>
@@ -127,11 +120,11 @@ Constant negate(Constant value) {
 }
 
 Constant parse_conditional(Lexer& lexer, std::size_t depth);
-Constant parse_unary(Lexer& lexer, std::size_t depth);
 
-std::uint64_t parse_unary_integer(Lexer& lexer, std::size_t depth) {
+std::uint64_t parse_integer_with(Constant (*parse)(Lexer&, std::size_t), Lexer& lexer,
+                                 std::size_t depth) {
   const std::string_view start = lexer.peek().text;
-  const Constant value = parse_unary(lexer, depth);
+  const Constant value = parse(lexer, depth);
   if (!value.is_integer()) lexer.fail(start, "expected an integer");
   return value.bits;
 }
@@ -141,13 +134,13 @@ Constant parse_unary(Lexer& lexer, std::size_t depth) {
   if (lexer.accept(kWarpSizeName)) return {Type::s64, kWarpSize};
   if (lexer.accept("+")) return parse_unary(lexer, depth);
   if (lexer.accept("-")) return negate(parse_unary(lexer, depth));
-  if (lexer.accept("!")) return truth(parse_unary_integer(lexer, depth) == 0);
-  if (lexer.accept("~")) return {Type::u64, ~parse_unary_integer(lexer, depth)};
+  if (lexer.accept("!")) return truth(parse_integer_with(parse_unary, lexer, depth) == 0);
+  if (lexer.accept("~")) return {Type::u64, ~parse_integer_with(parse_unary, lexer, depth)};
   if (!lexer.accept("(")) return parse_literal(lexer);
   if (lexer.at(".s64") || lexer.at(".u64")) {
     const Type type = lexer.take() == ".s64" ? Type::s64 : Type::u64;
     lexer.expect(")");
-    return {type, parse_unary_integer(lexer, depth)};
+    return {type, parse_integer_with(parse_unary, lexer, depth)};
   }
   const Constant value = parse_conditional(lexer, depth);
   lexer.expect(")");
@@ -187,13 +180,17 @@ double Constant::as_double() const {
   return std::bit_cast<double>(bits);
 }
 
+std::uint64_t Constant::real_bits(bool single) const {
+  // A literal of the right width keeps its bits, a signalling NaN's too.
+  if (type == (single ? Type::f32 : Type::f64)) return bits;
+  if (single) return std::bit_cast<std::uint32_t>(static_cast<float>(as_double()));
+  return std::bit_cast<std::uint64_t>(as_double());
+}
+
 Constant parse_constant(Lexer& lexer) { return parse_conditional(lexer, 0); }
 
 std::uint64_t parse_integer(Lexer& lexer) {
-  const std::string_view start = lexer.peek().text;
-  const Constant value = parse_constant(lexer);
-  if (!value.is_integer()) lexer.fail(start, "expected an integer");
-  return value.bits;
+  return parse_integer_with(parse_conditional, lexer, 0);
 }
 
 std::uint64_t parse_offset(Lexer& lexer) {
@@ -207,6 +204,10 @@ std::uint64_t parse_count(Lexer& lexer, std::uint64_t largest) {
     lexer.reject(text, "is not an integer from 0 to " + std::to_string(largest));
   }
   return value.bits;
+}
+
+int parse_int(Lexer& lexer) {
+  return static_cast<int>(parse_count(lexer, std::numeric_limits<int>::max()));
 }
 
 }  // namespace clinic::ptx

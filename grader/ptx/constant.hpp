@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 #include "ptx/lexer.hpp"
 
@@ -15,10 +14,9 @@ struct Constant {
 
   [[nodiscard]] bool is_integer() const { return type == Type::s64 || type == Type::u64; }
   [[nodiscard]] double as_double() const;
+  // Its bits as a float, or else as a double.
+  [[nodiscard]] std::uint64_t real_bits(bool single) const;
 };
-
-// The one name that is a constant.
-constexpr std::string_view kWarpSizeName = "WARP_SZ";
 
 Constant parse_constant(Lexer& lexer);
 
@@ -30,5 +28,6 @@ std::uint64_t parse_offset(Lexer& lexer);
 
 // One integer literal, for where a `>` or another number may follow.
 std::uint64_t parse_count(Lexer& lexer, std::uint64_t largest);
+int parse_int(Lexer& lexer);
 
 }  // namespace clinic::ptx

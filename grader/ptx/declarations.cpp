@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "ptx/constant.hpp"
-#include "ptx/initialiser.hpp"
 #include "ptx/limits.hpp"
 
 namespace clinic::ptx {
@@ -113,6 +112,12 @@ Declarator parse_declarator(Lexer& lexer, Space space, const DeclaredType& type)
                          .size = unsized ? 0 : size,
                          .alignment = type.alignment};
   return declarator;
+}
+
+void parse_file(Lexer& lexer, Module& module) {
+  std::string& path = module.files[parse_int(lexer)];
+  path = unquote(lexer.expect(Token::Kind::string, "a file's name in quotes"));
+  while (lexer.accept(",")) lexer.expect(Token::Kind::number, "a timestamp or size");
 }
 
 void parse_registers(Lexer& lexer, Scopes& scopes) {

@@ -35,6 +35,13 @@ DeclaredType parse_type(Lexer& lexer);
 // `name` or `name[2][3]`.
 Declarator parse_declarator(Lexer& lexer, Space space, const DeclaredType& type);
 
+// Reads what follows `=` into the variable's bytes and relocations, and gives `name[]` its size.
+void parse_initialiser(Lexer& lexer, const Scopes& scopes, const DeclaredType& type,
+                       Declarator& declarator);
+
+// What follows `.file`.
+void parse_file(Lexer& lexer, Module& module);
+
 // What follows `.reg`, with the `;`.
 void parse_registers(Lexer& lexer, Scopes& scopes);
 

@@ -1,10 +1,11 @@
 #include "ptx/dwarf.hpp"
 
+#include <limits>
 #include <utility>
 
+#include "ptx/constant.hpp"
 #include "ptx/limits.hpp"
 #include "ptx/parser.hpp"
-#include "ptx/sections.hpp"
 
 namespace clinic::ptx::dwarf {
 namespace {
@@ -34,6 +35,62 @@ enum class Form : std::uint64_t {
 
 constexpr std::uint64_t kOpAddr = 0x03;
 constexpr std::uint64_t kOpPlusUconst = 0x23;
+
+// The data directives of a `.section`, assembled into the bytes that they stand for.
+struct Section {
+  std::string bytes;
+  // By offset, the names whose addresses belong there. The bytes hold only what is added to them.
+  std::map<std::size_t, std::string_view> symbols;
+};
+
+int parse_width(Lexer& lexer) {
+  if (lexer.accept(".b8")) return 1;
+  if (lexer.accept(".b16")) return 2;
+  if (lexer.accept(".b32")) return 4;
+  lexer.expect(".b64");
+  return 8;
+}
+
+std::uint64_t parse_value(Lexer& lexer, Section& section) {
+  if (lexer.at(Token::Kind::number)) {
+    return parse_count(lexer, std::numeric_limits<std::uint64_t>::max());
+  }
+  if (lexer.at("-")) return parse_integer(lexer);
+  section.symbols[section.bytes.size()] = lexer.take();
+  // A difference of two labels is a size of code, which nothing here needs.
+  if (lexer.accept("-")) lexer.take();
+  return parse_offset(lexer);
+}
+
+void parse_contents(Lexer& lexer, Section& section) {
+  lexer.expect("{");
+  while (!lexer.accept("}")) {
+    if (lexer.at(Token::Kind::word)) {
+      lexer.take();
+      lexer.expect(":");
+      continue;
+    }
+    const int width = parse_width(lexer);
+    do {
+      std::uint64_t value = parse_value(lexer, section);
+      for (int i = 0; i < width; ++i, value >>= 8) section.bytes += static_cast<char>(value);
+    } while (lexer.accept(","));
+  }
+}
+
+// The section of that name among `sections`, or an empty one.
+Section assemble_section(std::string_view sections, std::string_view name) {
+  Section section;
+  for (Lexer lexer(sections); !lexer.at(Token::Kind::end);) {
+    const std::string_view directive = lexer.take();
+    if (lexer.take() == name) {
+      parse_contents(lexer, section);
+    } else {
+      lexer.take_section(directive);
+    }
+  }
+  return section;
+}
 
 // Reads from the front of some bytes, and throws at their end.
 class Cursor {

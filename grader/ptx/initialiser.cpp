@@ -1,9 +1,9 @@
-#include "ptx/initialiser.hpp"
-
+// What follows the `=` of a variable's declaration.
 #include <algorithm>
 #include <bit>
 
 #include "ptx/constant.hpp"
+#include "ptx/declarations.hpp"
 #include "ptx/limits.hpp"
 
 namespace clinic::ptx {
@@ -53,12 +53,8 @@ class InitialiserParser {
     return offset;
   }
 
-  [[nodiscard]] bool at_address() const {
-    return lexer_.at(Token::Kind::word) && !lexer_.at(kWarpSizeName);
-  }
-
   void parse_scalar(std::uint64_t offset) {
-    if (at_address()) return parse_address(offset, std::min(type_.scalar_size, 8U), 0);
+    if (lexer_.at_name()) return parse_address(offset, std::min(type_.scalar_size, 8U), 0);
     const std::string_view start = lexer_.peek().text;
     const Constant value = parse_constant(lexer_);
     if (!lexer_.accept("(")) return store(offset, bits_of(value));
@@ -66,7 +62,7 @@ class InitialiserParser {
     // `0xFF00(x)` is one byte of x.
     const int shift = std::countr_zero(value.bits) % 64;
     if (shift % 8 != 0 || value.bits >> shift != 0xFF) lexer_.reject(start, "is not a byte mask");
-    if (at_address()) {
+    if (lexer_.at_name()) {
       parse_address(offset, 1, shift);
     } else {
       store(offset, (parse_integer(lexer_) & value.bits) >> shift);
@@ -97,11 +93,7 @@ class InitialiserParser {
 
   [[nodiscard]] std::uint64_t bits_of(Constant value) const {
     if (value.is_integer() && !type_.is_float) return value.bits;
-    const bool single = type_.scalar_size == 4;
-    // A literal of the right width keeps its bits, a signalling NaN's too.
-    if (value.type == (single ? Constant::Type::f32 : Constant::Type::f64)) return value.bits;
-    if (single) return std::bit_cast<std::uint32_t>(static_cast<float>(value.as_double()));
-    return std::bit_cast<std::uint64_t>(value.as_double());
+    return value.real_bits(type_.scalar_size == 4);
   }
 
   void store(std::uint64_t offset, std::uint64_t bits) {

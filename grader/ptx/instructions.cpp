@@ -57,14 +57,10 @@ std::vector<Operand> InstructionParser::parse_operands(std::string_view opcode) 
   return {std::make_move_iterator(operands_.begin()), std::make_move_iterator(operands_.end())};
 }
 
-bool InstructionParser::at_name() const {
-  return lexer_.at(Token::Kind::word) && !lexer_.at(kWarpSizeName);
-}
-
 bool InstructionParser::name_follows() const {
   Lexer ahead = lexer_;
   ahead.take();
-  return ahead.at(Token::Kind::word) && !ahead.at(kWarpSizeName);
+  return ahead.at_name();
 }
 
 Operand InstructionParser::parse_operand(std::size_t depth) {
@@ -82,7 +78,7 @@ Operand InstructionParser::parse_operand(std::size_t depth) {
 }
 
 Operand InstructionParser::parse_primary(std::size_t depth) {
-  if (at_name()) return parse_name();
+  if (lexer_.at_name()) return parse_name();
   if (lexer_.accept("[")) return parse_address();
   if (lexer_.accept("{")) return parse_items(Kind::vector, "}", depth);
   if (mnemonic_ == "call" && lexer_.accept("(")) return parse_items(Kind::list, ")", depth);
@@ -111,7 +107,7 @@ Operand InstructionParser::parse_items(Kind kind, std::string_view close, std::s
 
 Operand InstructionParser::parse_address() {
   Operand base;
-  if (at_name()) {
+  if (lexer_.at_name()) {
     const std::string_view word = lexer_.take();
     const auto [name, suffix] = split_suffix(word);
     const auto symbol = scopes_.find(name);

@@ -24,7 +24,6 @@ class InstructionParser {
   std::vector<Operand> parse_operands(std::string_view opcode);
 
  private:
-  [[nodiscard]] bool at_name() const;
   [[nodiscard]] bool name_follows() const;
   Operand parse_operand(std::size_t depth);
   Operand parse_primary(std::size_t depth);

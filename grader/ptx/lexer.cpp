@@ -21,15 +21,8 @@ constexpr auto kNameCharacters = [] {
 bool in_name(char c) { return kNameCharacters[static_cast<unsigned char>(c)]; }
 
 bool is_double_symbol(char first, char second) {
-  switch (first) {
-    case '<':
-    case '>': return second == first || second == '=';
-    case '&':
-    case '|': return second == first;
-    case '=':
-    case '!': return second == '=';
-    default: return false;
-  }
+  if (second == '=') return first == '<' || first == '>' || first == '=' || first == '!';
+  return second == first && (first == '<' || first == '>' || first == '&' || first == '|');
 }
 
 std::string in_backticks(std::string_view text) {

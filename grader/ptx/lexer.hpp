@@ -11,6 +11,9 @@ namespace clinic::ptx {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+// The one name that is a constant.
+constexpr std::string_view kWarpSizeName = "WARP_SZ";
+
 struct Token {
   enum class Kind {
     end,
@@ -32,6 +35,7 @@ class Lexer {
   [[nodiscard]] const Token& peek() const { return token_; }
   [[nodiscard]] bool at(Token::Kind kind) const { return token_.kind == kind; }
   [[nodiscard]] bool at(std::string_view text) const { return token_.text == text; }
+  [[nodiscard]] bool at_name() const { return at(Token::Kind::word) && !at(kWarpSizeName); }
 
   std::string_view take();
   bool accept(std::string_view text) {

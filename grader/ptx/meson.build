@@ -10,11 +10,9 @@ module = {
     'instructions.cpp',
     'labels.cpp',
     'lexer.cpp',
-    'line_table.cpp',
     'parser.cpp',
     'plain_name.cpp',
     'scopes.cpp',
-    'sections.cpp',
     'shared_shapes.cpp',
   ],
   'tests': [

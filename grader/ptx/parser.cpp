@@ -8,7 +8,6 @@
 #include "ptx/constant.hpp"
 #include "ptx/declarations.hpp"
 #include "ptx/lexer.hpp"
-#include "ptx/line_table.hpp"
 #include "ptx/scopes.hpp"
 
 namespace clinic::ptx {
