@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
-#include <nvrtc.h>
 
 #include <stdexcept>
 
@@ -15,7 +14,10 @@ void* loaded(void* result) {
   return result;
 }
 
-void* load(const std::filesystem::path& path) { return loaded(::dlopen(path.c_str(), RTLD_LAZY)); }
+void* load(const std::filesystem::path& path) {
+  if (path.empty()) throw std::runtime_error("libnvrtc.so is not there");
+  return loaded(::dlopen(path.c_str(), RTLD_LAZY));
+}
 
 std::string fetch(nvrtcProgram program, decltype(nvrtcGetPTXSize)* get_size,
                   decltype(nvrtcGetPTX)* get) {
@@ -32,45 +34,23 @@ std::string without_terminator(std::string text) {
 
 }  // namespace
 
-struct Nvrtc::Api {
-  void* library;
-#define CLINIC_BIND(name) \
-  decltype(&::name) name = reinterpret_cast<decltype(&::name)>(loaded(::dlsym(library, #name)))
-  CLINIC_BIND(nvrtcVersion);
-  CLINIC_BIND(nvrtcGetErrorString);
-  CLINIC_BIND(nvrtcGetNumSupportedArchs);
-  CLINIC_BIND(nvrtcGetSupportedArchs);
-  CLINIC_BIND(nvrtcCreateProgram);
-  CLINIC_BIND(nvrtcDestroyProgram);
-  CLINIC_BIND(nvrtcCompileProgram);
-  CLINIC_BIND(nvrtcGetProgramLogSize);
-  CLINIC_BIND(nvrtcGetProgramLog);
-  CLINIC_BIND(nvrtcGetPTXSize);
-  CLINIC_BIND(nvrtcGetPTX);
-  CLINIC_BIND(nvrtcGetCUBINSize);
-  CLINIC_BIND(nvrtcGetCUBIN);
-#undef CLINIC_BIND
-};
-
-Nvrtc::Nvrtc(const Toolkit& toolkit) : headers_(toolkit.headers) {
-  if (toolkit.nvrtc.empty()) throw std::runtime_error("libnvrtc.so is not there");
-  api_ = std::make_unique<Api>(Api{load(toolkit.nvrtc)});
+Nvrtc::Nvrtc(const Toolkit& toolkit) : library_(load(toolkit.nvrtc)), headers_(toolkit.headers) {
   int major = 0;
   int minor = 0;
-  api_->nvrtcVersion(&major, &minor);
+  nvrtcVersion(&major, &minor);
   cuda_version_ = major * 1000 + minor * 10;
   if (major < 12) throw std::runtime_error(fmt::format("it is version {}.{}", major, minor));
   // NVRTC would open this during a compile, when no library can be read any more.
   load(toolkit.nvrtc.parent_path() / fmt::format("libnvrtc-builtins.so.{}.{}", major, minor));
 }
 
-Nvrtc::~Nvrtc() = default;
+void* Nvrtc::symbol(const char* name) const { return loaded(::dlsym(library_, name)); }
 
 std::vector<int> Nvrtc::archs() const {
   int count = 0;
-  api_->nvrtcGetNumSupportedArchs(&count);
+  nvrtcGetNumSupportedArchs(&count);
   std::vector<int> archs(count);
-  api_->nvrtcGetSupportedArchs(archs.data());
+  nvrtcGetSupportedArchs(archs.data());
   return archs;
 }
 
@@ -110,22 +90,21 @@ Outcome Nvrtc::compile(const Job& job) const {
 
   nvrtcProgram program = nullptr;
   nvrtcResult result =
-      api_->nvrtcCreateProgram(&program, job.main.c_str(), std::string(kMainFile).c_str(),
-                               static_cast<int>(names.size()), texts.data(), names.data());
-  if (result != NVRTC_SUCCESS) return {.log = api_->nvrtcGetErrorString(result)};
-  result = api_->nvrtcCompileProgram(program, static_cast<int>(arguments.size()), arguments.data());
+      nvrtcCreateProgram(&program, job.main.c_str(), std::string(kMainFile).c_str(),
+                         static_cast<int>(names.size()), texts.data(), names.data());
+  if (result != NVRTC_SUCCESS) return {.log = nvrtcGetErrorString(result)};
+  result = nvrtcCompileProgram(program, static_cast<int>(arguments.size()), arguments.data());
   Outcome outcome{
-      .log = without_terminator(
-          fetch(program, api_->nvrtcGetProgramLogSize, api_->nvrtcGetProgramLog)),
-      .ptx = without_terminator(fetch(program, api_->nvrtcGetPTXSize, api_->nvrtcGetPTX)),
-      .cubin = fetch(program, api_->nvrtcGetCUBINSize, api_->nvrtcGetCUBIN)};
-  api_->nvrtcDestroyProgram(&program);
+      .log = without_terminator(fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog)),
+      .ptx = without_terminator(fetch(program, nvrtcGetPTXSize, nvrtcGetPTX)),
+      .cubin = fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN)};
+  nvrtcDestroyProgram(&program);
 
   switch (result) {
     case NVRTC_SUCCESS: outcome.ending = Outcome::Ending::built; break;
     case NVRTC_ERROR_COMPILATION: outcome.ending = Outcome::Ending::failed; break;
     case NVRTC_ERROR_OUT_OF_MEMORY: outcome.ending = Outcome::Ending::out_of_memory; break;
-    default: outcome.log = fmt::format("{}\n{}", api_->nvrtcGetErrorString(result), outcome.log);
+    default: outcome.log = fmt::format("{}\n{}", nvrtcGetErrorString(result), outcome.log);
   }
   return outcome;
 }
