@@ -97,7 +97,7 @@ struct Instruction {
   bool compares = false;
   bool replaces = false;                // the old value has no part in the new one
   bool bitwise = false;                 // each old bit has a part only in its own place
-  std::array<alu::Atomic, 2> atomic{};  // in global memory, and in shared
+  std::array<alu::Update, 2> atomic{};  // in global memory, and in shared
 };
 
 struct Call {

@@ -1,13 +1,10 @@
 // What atom and red store. The bits above the type are free, as in a register.
 #include <cmath>
 
-#include "sim/alu/opcode.hpp"
 #include "sim/alu/real.hpp"
 
 namespace clinic::sim::alu {
 namespace {
-
-using Update = decltype(Atomic::update);
 
 template <Scalar type, bool ftz>
 Word add_narrow(Word old, Word b, Word) {
@@ -85,17 +82,9 @@ Update integer_update(std::string_view operation, Scalar type) {
 
 }  // namespace
 
-std::optional<Atomic> find_atomic(std::string_view operation, std::string_view type,
-                                  bool in_shared) {
-  const Scalar scalar = scalar_named(type);
-  Update update = nullptr;
-  if (is_integer(scalar)) {
-    update = integer_update(operation, scalar);
-  } else if (operation == "add") {
-    update = float_addition(scalar, in_shared);
-  }
-  if (update == nullptr) return std::nullopt;
-  return Atomic{update, type_of(scalar)};
+Update find_atomic(std::string_view operation, Scalar type, bool in_shared) {
+  if (is_integer(type)) return integer_update(operation, type);
+  return operation == "add" ? float_addition(type, in_shared) : nullptr;
 }
 
 }  // namespace clinic::sim::alu

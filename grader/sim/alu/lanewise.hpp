@@ -1,10 +1,9 @@
 // Turns a function of one lane's operands into a `Run`.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 
-#include "sim/alu/modifiers.hpp"
+#include "sim/alu/operation.hpp"
 
 namespace clinic::sim::alu {
 
@@ -20,7 +19,7 @@ using LaneFunction = Word (*)(Modifiers, const Operands&);
 // One lane at a time: small, for forms that kernels seldom use.
 template <LaneFunction function>
 void cold(const Operation& operation, Row& out, const Inputs& in, Mask mask) {
-  const auto modifiers = std::bit_cast<Modifiers>(operation.modifiers);
+  const Modifiers modifiers = operation.modifiers;
   const auto [a, b, c, d] = in;
   for (const unsigned lane : Lanes(mask)) {
     out[lane] = function(modifiers, {(*a)[lane], (*b)[lane], (*c)[lane], (*d)[lane]});
@@ -34,7 +33,7 @@ template <LaneFunction function>
     cold<function>(operation, out, in, mask);
     return;
   }
-  const auto modifiers = std::bit_cast<Modifiers>(operation.modifiers);
+  const Modifiers modifiers = operation.modifiers;
   const auto [a, b, c, d] = in;
   // Two rows are the same row or do not overlap, so no lane depends on another.
 #ifndef __clang__

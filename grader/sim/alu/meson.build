@@ -1,4 +1,5 @@
 module = {
+  'uses': [support_dep],
   'sources': [
     'atomic.cpp',
     'bitwise.cpp',
@@ -7,7 +8,6 @@ module = {
     'floating.cpp',
     'integer.cpp',
     'opcode.cpp',
-    'operation.cpp',
     'real.cpp',
     'video.cpp',
   ],

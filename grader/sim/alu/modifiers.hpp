@@ -1,11 +1,11 @@
-// What the words of an opcode say, packed into `Operation::modifiers`.
+// What the words of an opcode say, packed into four bytes.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <string_view>
 
-#include "sim/alu/operation.hpp"
+#include "sim/lanes.hpp"
 
 namespace clinic::sim::alu {
 
@@ -33,6 +33,9 @@ inline constexpr std::array<ScalarFacts, 20> kScalars{{
 // clang-format on
 
 constexpr unsigned width(Scalar type) { return kScalars[static_cast<unsigned>(type)].bits; }
+constexpr std::string_view name_of(Scalar type) {
+  return kScalars[static_cast<unsigned>(type)].name;
+}
 constexpr bool is_integer(Scalar type) { return type >= Scalar::b16 && type <= Scalar::s64; }
 constexpr bool is_signed(Scalar type) { return type >= Scalar::s8 && type <= Scalar::s64; }
 constexpr bool is_float(Scalar type) { return type >= Scalar::f16; }
@@ -42,11 +45,6 @@ constexpr bool is_pair(Scalar type) { return type == Scalar::f16x2 || type == Sc
 constexpr Scalar element(Scalar type) {
   if (type == Scalar::f16x2) return Scalar::f16;
   return type == Scalar::bf16x2 ? Scalar::bf16 : type;
-}
-
-constexpr Type type_of(Scalar type) {
-  return {is_float(type) ? Type::Kind::floating : Type::Kind::integer,
-          static_cast<std::uint8_t>(width(type))};
 }
 
 // In the order of .rn, .rz, .rm and .rp.

@@ -2,12 +2,12 @@
 // with a word left over is refused, so no modifier is ever silently ignored.
 #pragma once
 
-#include <array>
 #include <initializer_list>
 #include <optional>
 #include <string_view>
+#include <vector>
 
-#include "sim/alu/modifiers.hpp"
+#include "sim/alu/operation.hpp"
 
 namespace clinic::sim::alu {
 
@@ -23,7 +23,15 @@ class Opcode {
   // The place in `words` of the first that was there.
   std::optional<unsigned> take_one(std::initializer_list<std::string_view> words);
 
-  [[nodiscard]] bool all_taken() const { return !too_long_ && word_count_ == 0; }
+  // That word itself, or "".
+  std::string_view take_word(std::initializer_list<std::string_view> words);
+
+  void take_all_starting(std::string_view prefix);
+
+  // Its only type, which then no longer counts; `none` unless it has just one.
+  Scalar take_type();
+
+  [[nodiscard]] bool all_taken() const { return words_.empty(); }
   [[nodiscard]] std::string_view name() const { return name_; }
   [[nodiscard]] unsigned type_count() const { return type_count_; }
 
@@ -31,15 +39,13 @@ class Opcode {
   Modifiers& modifiers() { return modifiers_; }
 
  private:
-  void add(std::string_view word);
-
   std::string_view name_;
-  std::array<std::string_view, 6> words_;
-  unsigned word_count_ = 0;
+  std::vector<std::string_view> words_;
   unsigned type_count_ = 0;
-  bool too_long_ = false;
   Modifiers modifiers_;
 };
+
+std::optional<Operation> find_operation(Opcode& opcode);
 
 // The families. Each gives nothing for an opcode that is not its own, and then takes no word.
 std::optional<Operation> find_integer(Opcode& opcode);

@@ -7,15 +7,9 @@
 #include <optional>
 #include <string_view>
 
-#include "sim/lanes.hpp"
+#include "sim/alu/modifiers.hpp"
 
 namespace clinic::sim::alu {
-
-struct Type {
-  enum class Kind : std::uint8_t { integer, floating };
-  Kind kind = Kind::integer;
-  std::uint8_t bits = 0;  // 1 for a predicate; 32 for f16x2
-};
 
 // How unwritten bits in the inputs reach the result.
 enum class Spread : std::uint8_t {
@@ -38,8 +32,8 @@ using Run = void (*)(const Operation& operation, Row& out, const Inputs& in, Mas
 struct Operation {
   Run run = nullptr;
   std::uint8_t input_count = 0;
-  std::array<Type, 4> inputs{};
-  Type output;
+  std::array<Scalar, 4> inputs{};
+  Scalar output = Scalar::none;
   Spread spread = Spread::everywhere;
   std::uint8_t moved_inputs = 0;  // one bit an input
 
@@ -48,7 +42,7 @@ struct Operation {
   bool reads_carry = false;   // addc, subc, madc: the last input is the carry flag, not an operand
   bool writes_carry = false;  // `run_second` gives the new carry flag
 
-  std::uint32_t modifiers = 0;  // private to `run`: rounding, ftz, sat and the like
+  Modifiers modifiers{};  // private to `run`: rounding, ftz, sat and the like
 };
 
 // For an opcode with all its modifiers, such as "mad.wide.s32" or "cvt.rzi.ftz.s32.f32".
@@ -56,14 +50,10 @@ struct Operation {
 std::optional<Operation> find_operation(std::string_view opcode);
 
 // What an `atom` or `red` stores, given what it found there and its one or two operands.
-struct Atomic {
-  std::uint64_t (*update)(std::uint64_t old, std::uint64_t b, std::uint64_t c) = nullptr;
-  Type type;
-};
+using Update = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint64_t c);
 
-// For the operation and type words of the opcode, such as "add" and "f32". Float addition differs
-// between the two memories in how it treats subnormal numbers.
-std::optional<Atomic> find_atomic(std::string_view operation, std::string_view type,
-                                  bool in_shared);
+// For an operation such as "add"; null if the type has none. Float addition differs between the two
+// memories in how it treats subnormal numbers.
+Update find_atomic(std::string_view operation, Scalar type, bool in_shared);
 
 }  // namespace clinic::sim::alu

@@ -63,7 +63,7 @@ Inputs inputs_of(const Rows& rows) { return {rows.data(), &rows[1], &rows[2], &r
 Row result_of(const Operation& operation, const Rows& rows) {
   Row out{};
   operation.run(operation, out, inputs_of(rows), kAllLanes);
-  for (Word& word : out) word &= low_bits(operation.output.bits);
+  for (Word& word : out) word &= low_bits(width(operation.output));
   return out;
 }
 
@@ -142,7 +142,7 @@ TEST_CASE("the bits above an input's type, and unused inputs, change nothing") {
       const Rows dirty = random_rows(random);
       Rows clean = dirty;
       for (unsigned input = 0; input < clean.size(); ++input) {
-        for (Word& word : clean[input]) word &= low_bits(operation.inputs[input].bits);
+        for (Word& word : clean[input]) word &= low_bits(width(operation.inputs[input]));
       }
       CHECK(result_of(operation, dirty) == result_of(operation, clean));
     }
@@ -203,8 +203,8 @@ TEST_CASE("an opcode with a word that is unknown or out of place is refused") {
         "cvt.relu.s32.s16", "add.s32.s32.s32.s32", "add.a.b.c.d.e.f.g.s32", "ld.u32", "mov.b128"}) {
     CHECK_MESSAGE(!find_operation(opcode), opcode);
   }
-  CHECK_FALSE(find_atomic("min", "f32", false));
-  CHECK_FALSE(find_atomic("nand", "b32", false));
+  CHECK_FALSE(find_atomic("min", Scalar::f32, false));
+  CHECK_FALSE(find_atomic("nand", Scalar::b32, false));
 }
 
 TEST_CASE("what would trap on the host gives the GPU's result") {

@@ -11,7 +11,7 @@ namespace {
 using Kind = ptx::Operand::Kind;
 
 struct Form {
-  Width width;
+  Scalar type = Scalar::none;
   unsigned count = 1;
   bool in_window = false;
   bool is_local = false;
@@ -19,26 +19,26 @@ struct Form {
   std::string_view order;  // "relaxed" and so on; empty for a plain access
   Scope scope = Scope::device;
 
-  [[nodiscard]] unsigned size() const { return count * width.bits / 8; }
+  [[nodiscard]] unsigned size() const { return count * width(type) / 8; }
 };
 
-Form take_form(Words& words) {
-  Form form{.width = words.take_width()};
-  if (words.take("v2")) form.count = 2;
-  if (words.take("v4")) form.count = 4;
-  if (form.width.bits < 8 || form.size() > 16) throw Gap();
-  form.in_window = !words.take_one({"shared", "shared::cta"}).empty();
-  form.is_local = words.take("local");
-  words.take_one({"global", "const", "param", "param::entry", "param::func"});
-  form.is_volatile = words.take("volatile");
-  form.order = words.take_one({"relaxed", "acquire", "release", "acq_rel"});
-  if (words.take_one({"cta", "gpu", "sys"}) == "cta") form.scope = Scope::block;
+Form take_form(Opcode& opcode) {
+  Form form{.type = take_type(opcode)};
+  if (opcode.take("v2")) form.count = 2;
+  if (opcode.take("v4")) form.count = 4;
+  if (width(form.type) < 8 || form.size() > 16) throw Gap();
+  form.in_window = !opcode.take_word({"shared", "shared::cta"}).empty();
+  form.is_local = opcode.take("local");
+  opcode.take_word({"global", "const", "param", "param::entry", "param::func"});
+  form.is_volatile = opcode.take("volatile");
+  form.order = opcode.take_word({"relaxed", "acquire", "release", "acq_rel"});
+  if (opcode.take_word({"cta", "gpu", "sys"}) == "cta") form.scope = Scope::block;
 
   // Hints to the caches, which the simulator does not have.
-  words.take("nc");
-  words.take_one({"weak", "ca", "cg", "cs", "lu", "cv", "wb", "wt"});
-  words.drop_starting("L1::");
-  words.drop_starting("L2::");
+  opcode.take("nc");
+  opcode.take_word({"weak", "ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  opcode.take_all_starting("L1::");
+  opcode.take_all_starting("L2::");
   return form;
 }
 
@@ -66,9 +66,9 @@ std::optional<Field> parameter_field(const Builder& builder, const ptx::Operand&
   if (base.kind != Kind::local_variable) return std::nullopt;
   const Builder::Home& home = builder.home_of(base);
   if (home.first_row == 0 || home.local_offset) return std::nullopt;
-  const std::uint64_t byte = base.bits + address.bits + element * form.width.bits / 8;
+  const std::uint64_t byte = base.bits + address.bits + element * width(form.type) / 8;
   const unsigned shift = byte % 8 * 8;
-  if (byte / 8 >= home.rows || shift + form.width.bits > 64) throw Gap();
+  if (byte / 8 >= home.rows || shift + width(form.type) > 64) throw Gap();
   return Field{home.first_row + static_cast<std::uint32_t>(byte / 8), shift};
 }
 
@@ -82,14 +82,12 @@ Instruction& emit_access(Builder& builder, Op op, const ptx::Operand& address, c
                              {start, builder.linker().constant(std::exchange(offset, 0))});
   }
   if (form.order == "release" || form.order == "acq_rel") {
-    builder.emit(Op::fence).scope = form.scope;
+    builder.emit({.op = Op::fence, .scope = form.scope});
   }
   if (!form.is_local && (form.count > 1 || form.size() >= 8)) builder.linker().note_wide_access();
-  Instruction& access = builder.emit(op);
-  access.in[0] = start;
+  Instruction& access = builder.emit({.op = op, .in = {start}, .scope = form.scope});
   access.offset = static_cast<std::int64_t>(offset);
   access.size = form.size();
-  access.scope = form.scope;
   access.polls = op != Op::store && (op == Op::atomic || form.is_volatile || !form.order.empty());
   access.acquires = form.order == "acquire" || form.order == "acq_rel";
   return access;
@@ -98,21 +96,21 @@ Instruction& emit_access(Builder& builder, Op op, const ptx::Operand& address, c
 void lower_load(Builder& builder, const ptx::Instruction& from, const Form& form) {
   const auto elements = elements_of(operand(from, 0), form);
   const ptx::Operand& address = operand(from, 1);
-  const unsigned bits = form.width.bits;
+  const unsigned bits = width(form.type);
   std::array<std::uint32_t, 2> rows{};
   if (!parameter_field(builder, address, form, 0)) {
     rows[0] = form.count == 1 ? builder.destination(elements[0]) : builder.temporary();
     if (form.size() > 8) rows[1] = builder.temporary();
     Instruction& load = emit_access(builder, Op::load, address, form);
     load.action = form.order.empty() ? Action::read : Action::atomic_read;
-    load.is_signed = form.count == 1 && form.width.is_signed();
+    load.is_signed = form.count == 1 && is_signed(form.type);
     load.out = rows;
     if (form.count == 1) return;
   }
   for (unsigned i = 0; i < form.count; ++i) {
     const Field field = parameter_field(builder, address, form, i)
                             .value_or(Field{rows.at(i * bits / 64), i * bits % 64});
-    builder.compute(extraction(field.shift, bits, form.width.is_signed()),
+    builder.compute(extraction(field.shift, bits, is_signed(form.type)),
                     builder.destination(elements[i]), {Ref{field.row}});
   }
 }
@@ -130,10 +128,10 @@ void store_parameter(Builder& builder, Field field, unsigned bits, Ref value) {
 void lower_store(Builder& builder, const ptx::Instruction& from, const Form& form) {
   const ptx::Operand& address = operand(from, 0);
   const auto elements = elements_of(operand(from, 1), form);
-  const unsigned bits = form.width.bits;
+  const unsigned bits = width(form.type);
   std::array<Ref, 2> rows{};
   for (unsigned i = 0; i < form.count; ++i) {
-    const Ref value = builder.source(elements[i], form.width.type());
+    const Ref value = builder.source(elements[i], form.type);
     Ref& row = rows.at(i * bits / 64);
     if (const auto field = parameter_field(builder, address, form, i)) {
       store_parameter(builder, *field, bits, value);
@@ -149,27 +147,27 @@ void lower_store(Builder& builder, const ptx::Instruction& from, const Form& for
   store.in[2] = rows[1];
 }
 
-void lower_atomic(Builder& builder, const ptx::Instruction& from, Words& words) {
-  const bool returns = words.name() == "atom";
+void lower_atomic(Builder& builder, const ptx::Instruction& from, Opcode& opcode) {
+  const bool returns = opcode.name() == "atom";
   const std::string_view name =
-      words.take_one({"add", "inc", "dec", "min", "max", "and", "or", "xor", "exch", "cas"});
-  words.take("noftz");
-  const Form form = take_form(words);
-  words.finish();
-  const auto in_global = alu::find_atomic(name, form.width.word, false);
-  const auto in_shared = alu::find_atomic(name, form.width.word, true);
-  if (!in_global || !in_shared || form.count != 1) throw Gap();
+      opcode.take_word({"add", "inc", "dec", "min", "max", "and", "or", "xor", "exch", "cas"});
+  opcode.take("noftz");
+  const Form form = take_form(opcode);
+  finish(opcode);
+  const alu::Update in_global = alu::find_atomic(name, form.type, false);
+  const alu::Update in_shared = alu::find_atomic(name, form.type, true);
+  if (in_global == nullptr || form.count != 1) throw Gap();
 
   const std::size_t first = returns ? 1 : 0;
-  const Ref b = builder.source(operand(from, first + 1), in_global->type);
-  const Ref c = name == "cas" ? builder.source(operand(from, first + 2), in_global->type) : Ref{};
+  const Ref b = builder.source(operand(from, first + 1), form.type);
+  const Ref c = name == "cas" ? builder.source(operand(from, first + 2), form.type) : Ref{};
   const std::uint32_t out = returns ? builder.destination(operand(from, 0)) : builder.temporary();
   Instruction& atomic = emit_access(builder, Op::atomic, operand(from, first), form);
   atomic.action = Action::atomic_write;
   atomic.in[1] = b;
   atomic.in[2] = c;
   atomic.out[0] = out;
-  atomic.atomic = {*in_global, *in_shared};
+  atomic.atomic = {in_global, in_shared};
   atomic.compares = name == "cas";
   atomic.bitwise = name == "and" || name == "or" || name == "xor";
   atomic.replaces = name == "exch";
@@ -177,13 +175,13 @@ void lower_atomic(Builder& builder, const ptx::Instruction& from, Words& words) 
 
 }  // namespace
 
-bool lower_access(Builder& builder, const ptx::Instruction& from, Words& words) {
-  const std::string_view name = words.name();
+bool lower_access(Builder& builder, const ptx::Instruction& from, Opcode& opcode) {
+  const std::string_view name = opcode.name();
   if (name == "atom" || name == "red") {
-    lower_atomic(builder, from, words);
+    lower_atomic(builder, from, opcode);
   } else if (name == "ld" || name == "ldu" || name == "st") {
-    const Form form = take_form(words);
-    words.finish();
+    const Form form = take_form(opcode);
+    finish(opcode);
     (name == "st" ? lower_store : lower_load)(builder, from, form);
   } else {
     return name == "prefetch" || name == "prefetchu";

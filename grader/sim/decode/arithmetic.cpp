@@ -7,19 +7,19 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 
-unsigned bits_each(const ptx::Operand& vector, Width whole) {
+unsigned bits_each(const ptx::Operand& vector, Scalar whole) {
   const std::size_t count = vector.items.size();
-  if ((count != 2 && count != 4) || whole.bits < 8 * count) throw Gap();
-  return whole.bits / count;
+  if ((count != 2 && count != 4) || width(whole) < 8 * count) throw Gap();
+  return width(whole) / count;
 }
 
-void lower_move(Builder& builder, const ptx::Instruction& from, Words& words) {
-  const Width width = words.take_width();
-  words.finish();
+void lower_move(Builder& builder, const ptx::Instruction& from, Opcode& opcode) {
+  const Scalar type = take_type(opcode);
+  finish(opcode);
   const ptx::Operand& to = operand(from, 0);
   const ptx::Operand& value = operand(from, 1);
   if (to.kind == Kind::vector) {
-    const unsigned bits = bits_each(to, width);
+    const unsigned bits = bits_each(to, type);
     const Ref whole = builder.computed(copy(), {builder.source(value)});
     for (unsigned i = 0; i < to.items.size(); ++i) {
       builder.compute(extraction(i * bits, bits, false), builder.destination(to.items[i]), {whole});
@@ -28,34 +28,34 @@ void lower_move(Builder& builder, const ptx::Instruction& from, Words& words) {
   }
   Ref whole;
   if (value.kind == Kind::vector) {
-    const unsigned bits = bits_each(value, width);
+    const unsigned bits = bits_each(value, type);
     for (unsigned i = 0; i < value.items.size(); ++i) {
       whole = builder.computed(insertion(i * bits, bits), {whole, builder.source(value.items[i])});
     }
   } else {
-    whole = builder.source(value, width.type());
+    whole = builder.source(value, type);
   }
   builder.compute(copy(), builder.destination(to), {whole});
 }
 
 // Only shared addresses differ from generic ones.
-void lower_conversion(Builder& builder, const ptx::Instruction& from, Words& words) {
-  const bool from_generic = words.take("to");
-  const bool shared = !words.take_one({"shared", "shared::cta"}).empty();
-  words.take_one({"global", "local", "const", "param"});
-  if (words.take_width().bits != 64) throw Gap();
-  words.finish();
+void lower_conversion(Builder& builder, const ptx::Instruction& from, Opcode& opcode) {
+  const bool from_generic = opcode.take("to");
+  const bool shared = !opcode.take_word({"shared", "shared::cta"}).empty();
+  opcode.take_word({"global", "local", "const", "param"});
+  if (width(take_type(opcode)) != 64) throw Gap();
+  finish(opcode);
   const alu::Operation through_window = from_generic ? entering_window() : leaving_window();
   builder.compute(shared ? through_window : copy(), builder.destination(operand(from, 0)),
                   {builder.source(operand(from, 1))});
 }
 
-void lower_space_test(Builder& builder, const ptx::Instruction& from, Words& words) {
+void lower_space_test(Builder& builder, const ptx::Instruction& from, Opcode& opcode) {
   AddressSpace space = AddressSpace::shared;
-  if (words.take("global")) space = AddressSpace::global;
-  if (words.take("local")) space = AddressSpace::local;
-  words.take_one({"shared", "shared::cta"});
-  words.finish();
+  if (opcode.take("global")) space = AddressSpace::global;
+  if (opcode.take("local")) space = AddressSpace::local;
+  opcode.take_word({"shared", "shared::cta"});
+  finish(opcode);
   builder.compute(space_test(space), builder.destination(operand(from, 0)),
                   {builder.source(operand(from, 1))});
 }
@@ -79,7 +79,7 @@ void lower_operation(Builder& builder, const ptx::Instruction& from,
   if (operation.run_second == nullptr) throw Gap();
   alu::Operation other = operation;
   other.run = operation.run_second;
-  other.output = {.bits = 1};
+  other.output = Scalar::pred;
   other.spread = alu::Spread::everywhere;
   // Either result may overwrite an input of the other.
   const Ref kept = builder.computed(other, in);
@@ -89,16 +89,16 @@ void lower_operation(Builder& builder, const ptx::Instruction& from,
 
 }  // namespace
 
-bool lower_arithmetic(Builder& builder, const ptx::Instruction& from, Words& words) {
-  if (words.name() == "mov") {
-    lower_move(builder, from, words);
-  } else if (words.name() == "cvta") {
-    lower_conversion(builder, from, words);
-  } else if (words.name() == "isspacep") {
-    lower_space_test(builder, from, words);
+bool lower_arithmetic(Builder& builder, const ptx::Instruction& from, Opcode& opcode) {
+  if (opcode.name() == "mov") {
+    lower_move(builder, from, opcode);
+  } else if (opcode.name() == "cvta") {
+    lower_conversion(builder, from, opcode);
+  } else if (opcode.name() == "isspacep") {
+    lower_space_test(builder, from, opcode);
   } else if (from.opcode == "not.pred") {
     lower_operation(builder, from, negation());
-  } else if (const auto operation = alu::find_operation(from.opcode)) {
+  } else if (const auto operation = alu::find_operation(opcode)) {
     lower_operation(builder, from, *operation);
   } else {
     return false;

@@ -1,8 +1,8 @@
 #include "sim/decode/builder.hpp"
 
-#include <bit>
 #include <map>
 
+#include "ptx/constant.hpp"
 #include "sim/decode/moves.hpp"
 #include "sim/target.hpp"
 
@@ -15,18 +15,13 @@ constexpr std::uint64_t kLargestParameter = 32 << 10;  // CUDA's own limits
 constexpr std::uint64_t kLargestLocal = 512 << 10;
 constexpr std::uint64_t kMostRows = 1 << 22;
 
-std::uint64_t literal(const ptx::Operand& operand, alu::Type type) {
-  if (type.bits == 1) return operand.bits != 0 ? 1 : 0;
-  if (type.kind != alu::Type::Kind::floating || type.bits < 32) return operand.bits;
-  if (operand.kind == (type.bits == 32 ? Kind::float32 : Kind::float64)) return operand.bits;
-  double value = std::bit_cast<double>(operand.bits);
-  if (operand.kind == Kind::float32) {
-    value = std::bit_cast<float>(static_cast<std::uint32_t>(operand.bits));
-  } else if (operand.kind == Kind::integer) {
-    value = static_cast<double>(static_cast<std::int64_t>(operand.bits));
-  }
-  return type.bits == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
-                         : std::bit_cast<std::uint64_t>(value);
+std::uint64_t literal(const ptx::Operand& operand, Scalar type) {
+  if (type == Scalar::pred) return operand.bits != 0 ? 1 : 0;
+  if (!is_float(type) || width(type) < 32) return operand.bits;
+  ptx::Constant value{.bits = operand.bits};
+  if (operand.kind == Kind::float32) value.type = ptx::Constant::Type::f32;
+  if (operand.kind == Kind::float64) value.type = ptx::Constant::Type::f64;
+  return value.real_bits(width(type) == 32);
 }
 
 std::optional<std::uint8_t> special_named(std::string_view name) {
@@ -106,11 +101,11 @@ void Builder::lay_out_frame() {
 void Builder::copy_to_local(const Home& home) {
   const Ref address = local_address(*home.local_offset);
   for (std::uint32_t i = 0; i < home.rows; ++i) {
-    Instruction& store = emit(Op::store);
-    store.in = {address, Ref{home.first_row + i}};
-    store.offset = std::int64_t{8} * i;
-    store.size = 8;
-    store.action = Action::write;
+    emit({.op = Op::store,
+          .size = 8,
+          .in = {address, Ref{home.first_row + i}},
+          .offset = std::int64_t{8} * i,
+          .action = Action::write});
   }
 }
 
@@ -124,15 +119,14 @@ void Builder::move_to(ptx::Location location) {
   if (const Line line = linker_.line_of(location)) line_ = line;
 }
 
-Instruction& Builder::emit(Op op) {
-  return routine_.code.emplace_back(Instruction{.op = op, .line = line_});
+Instruction& Builder::emit(const Instruction& instruction) {
+  Instruction& added = routine_.code.emplace_back(instruction);
+  added.line = line_;
+  return added;
 }
 
 void Builder::compute(const alu::Operation& operation, std::uint32_t out, std::array<Ref, 4> in) {
-  Instruction& instruction = emit(Op::compute);
-  instruction.operation = operation;
-  instruction.in = in;
-  instruction.out[0] = out;
+  emit({.op = Op::compute, .in = in, .out = {out}, .operation = operation});
 }
 
 Ref Builder::computed(const alu::Operation& operation, std::array<Ref, 4> in) {
@@ -147,10 +141,9 @@ std::uint32_t Builder::carry() {
 }
 
 Ref Builder::local_address(std::uint64_t offset) {
-  Instruction& instruction = emit(Op::local_address);
-  instruction.offset = static_cast<std::int64_t>(offset);
-  instruction.out[0] = temporary();
-  return {instruction.out[0]};
+  const std::uint32_t row = temporary();
+  emit({.op = Op::local_address, .out = {row}, .offset = static_cast<std::int64_t>(offset)});
+  return {row};
 }
 
 Ref Builder::special(const std::string& name) {
@@ -164,13 +157,12 @@ Ref Builder::special(const std::string& name) {
   }
   const auto mode = special_named(name);
   if (!mode) throw Gap();
-  Instruction& instruction = emit(Op::special);
-  instruction.mode = *mode;
-  instruction.out[0] = temporary();
-  return {instruction.out[0]};
+  const std::uint32_t row = temporary();
+  emit({.op = Op::special, .mode = *mode, .out = {row}});
+  return {row};
 }
 
-Ref Builder::source(const ptx::Operand& operand, alu::Type type) {
+Ref Builder::source(const ptx::Operand& operand, Scalar type) {
   switch (operand.kind) {
     case Kind::reg: {
       const Ref row{first_register_ + operand.index};

@@ -10,6 +10,8 @@
 
 namespace clinic::sim::decode {
 
+using alu::Scalar;
+
 class Builder {
  public:
   // Where a function's variable lives. A parameter is rows, and also local memory if its address is
@@ -34,7 +36,8 @@ class Builder {
   // Code from a header that was inlined keeps the user's line before it.
   void move_to(ptx::Location location);
 
-  Instruction& emit(Op op);
+  // Adds it at the current line.
+  Instruction& emit(const Instruction& instruction);
   void compute(const alu::Operation& operation, std::uint32_t out, std::array<Ref, 4> in);
   Ref computed(const alu::Operation& operation, std::array<Ref, 4> in);
 
@@ -42,7 +45,7 @@ class Builder {
   std::uint32_t carry();
 
   // `type` decides only how a literal is read.
-  Ref source(const ptx::Operand& operand, alu::Type type = {.bits = 64});
+  Ref source(const ptx::Operand& operand, Scalar type = Scalar::b64);
   std::uint32_t destination(const ptx::Operand& operand);
 
   // Of `d` or `d|p`; the second is 0 where there is none.

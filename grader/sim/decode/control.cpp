@@ -14,10 +14,8 @@ std::uint32_t label_of(const ptx::Operand& operand) {
 void lower_indexed_branch(Builder& builder, const ptx::Instruction& from) {
   std::vector<std::uint32_t> table;
   for (const ptx::Operand& item : operand(from, 1).items) table.push_back(label_of(item));
-  const Ref index = builder.source(operand(from, 0));
-  Instruction& branch = builder.emit(Op::branch_indexed);
-  branch.in[0] = index;
-  branch.target = builder.routine().tables.size();
+  builder.emit({.op = Op::branch_indexed, .in = {builder.source(operand(from, 0))}}).target =
+      builder.routine().tables.size();
   builder.routine().tables.push_back(std::move(table));
 }
 
@@ -42,29 +40,26 @@ void lower_call(Builder& builder, const ptx::Instruction& from) {
       call.arguments.push_back({row});
     }
   }
-  const Ref address = builder.source(callee);
   if (callee.kind == Kind::function) call.function = callee.index;
-  Instruction& instruction = builder.emit(Op::call);
-  instruction.in[0] = address;
-  instruction.target = builder.routine().calls.size();
+  builder.emit({.op = Op::call, .in = {builder.source(callee)}}).target =
+      builder.routine().calls.size();
   builder.routine().calls.push_back(std::move(call));
 }
 
 }  // namespace
 
-bool lower_control(Builder& builder, const ptx::Instruction& from, Words& words) {
-  const std::string_view name = words.name();
+bool lower_control(Builder& builder, const ptx::Instruction& from, Opcode& opcode) {
+  const std::string_view name = opcode.name();
   if (name == "bra") {
-    const std::uint32_t label = label_of(operand(from, 0));
-    builder.emit(Op::branch).target = label;
+    builder.emit({.op = Op::branch, .target = label_of(operand(from, 0))});
   } else if (name == "brx") {
     lower_indexed_branch(builder, from);
   } else if (name == "call") {
     lower_call(builder, from);
   } else if (name == "ret" || name == "exit") {
-    builder.emit(name == "exit" || builder.function().is_kernel ? Op::exit : Op::leave);
+    builder.emit({name == "exit" || builder.function().is_kernel ? Op::exit : Op::leave});
   } else if (name == "trap" || name == "brkpt") {
-    builder.emit(Op::trap);
+    builder.emit({Op::trap});
   } else {
     return name == "nanosleep" || name == "pmevent";
   }

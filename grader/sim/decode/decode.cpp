@@ -25,24 +25,21 @@ std::string describe(const ptx::Instruction& instruction) {
 
 void emit_branch_if(Builder& builder, ptx::Operand guard, bool unless, std::uint32_t label) {
   const bool negated = std::exchange(guard.negated, false) != unless;
-  const Ref predicate = builder.source(guard);
-  Instruction& branch = builder.emit(Op::branch_if);
-  branch.in[0] = predicate;
-  branch.negated = negated;
-  branch.target = label;
+  builder.emit(
+      {.op = Op::branch_if, .negated = negated, .in = {builder.source(guard)}, .target = label});
 }
 
 void lower(Builder& builder, const ptx::Instruction& from, std::uint32_t next) {
-  Words words(from.opcode);
+  Opcode opcode(from.opcode);
   if (from.guard) {
-    if (words.name() == "bra" && operand(from, 0).kind == ptx::Operand::Kind::label) {
+    if (opcode.name() == "bra" && operand(from, 0).kind == ptx::Operand::Kind::label) {
       emit_branch_if(builder, *from.guard, false, from.operands[0].index);
       return;
     }
     emit_branch_if(builder, *from.guard, true, next);
   }
-  if (!lower_control(builder, from, words) && !lower_access(builder, from, words) &&
-      !lower_synchronisation(builder, from, words) && !lower_arithmetic(builder, from, words)) {
+  if (!lower_control(builder, from, opcode) && !lower_access(builder, from, opcode) &&
+      !lower_synchronisation(builder, from, opcode) && !lower_arithmetic(builder, from, opcode)) {
     throw Gap();
   }
 }
@@ -60,12 +57,12 @@ void lower_body(Builder& builder) {
       const bool guarded =
           routine.code.size() > starts.back() && routine.code[starts.back()].op == Op::branch_if;
       routine.code.resize(starts.back() + (guarded ? 1 : 0));
-      builder.emit(Op::unsupported).target = routine.gaps.size();
+      builder.emit({Op::unsupported}).target = routine.gaps.size();
       routine.gaps.push_back(describe(from));
     }
   }
   starts.push_back(routine.code.size());
-  builder.emit(builder.function().is_kernel ? Op::exit : Op::leave);
+  builder.emit({builder.function().is_kernel ? Op::exit : Op::leave});
   retarget(routine, starts);
 }
 

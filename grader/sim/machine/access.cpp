@@ -127,7 +127,7 @@ void update_unwritten(const WarpStep& step, const Part& part, unsigned lane) {
 
   Unwritten next = instruction.replaces ? Unwritten{} : old;
   if (instruction.bitwise) {
-    const auto combine = instruction.atomic[0].update;
+    const auto combine = instruction.atomic[0];
     const Word mask = step.frame[instruction.in[1]][lane];
     next.bits = combine(old.bits, mask, 0) ^ combine(0, mask, 0);
   }
@@ -145,7 +145,7 @@ template <class T>
 Mask update(const WarpStep& step, const Part& part) {
   const Instruction& instruction = step.instruction;
   Region& region = *part.target.region;
-  const auto combine = instruction.atomic[region.space == Region::Space::shared ? 1 : 0].update;
+  const auto combine = instruction.atomic[region.space == Region::Space::shared ? 1 : 0];
   const Row& b = step.frame[instruction.in[1]];
   const Row& c = step.frame[instruction.in[2]];
   const Mask unwritten_operands =
@@ -223,8 +223,7 @@ void refuse(const WarpStep& step, unsigned lane, Address address, Stray::Reason 
     if (const std::byte* byte = peek(step, lane, address + i, 1)) bytes.at(i) = *byte;
   }
   for (std::size_t i = 0; i < instruction.out.size(); ++i) {
-    step.frame.row(instruction.out.at(i))[lane] = read<Word>(&bytes.at(i * sizeof(Word)));
-    step.frame.mark_written(instruction.out.at(i), lane_bit(lane));
+    step.frame.set(instruction.out.at(i), lane_bit(lane), read<Word>(&bytes.at(i * sizeof(Word))));
   }
 }
 

@@ -24,8 +24,7 @@ void tally(Machine& machine, Block& block) {
       std::uint64_t result = ayes;
       if (static_cast<Tally>(barrier.mode) == Tally::all) result = ayes == threads ? 1 : 0;
       if (static_cast<Tally>(barrier.mode) == Tally::any) result = ayes != 0 ? 1 : 0;
-      for (const unsigned lane : Lanes(group.lanes)) frame.row(barrier.out[0])[lane] = result;
-      frame.mark_written(barrier.out[0], group.lanes);
+      frame.set(barrier.out[0], group.lanes, result);
     }
   }
 }

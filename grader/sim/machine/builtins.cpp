@@ -99,10 +99,7 @@ void call_builtin(const WarpStep& step, const Call& call, const Routine& callee)
   }
   for (const unsigned lane : Lanes(step.by.lanes)) {
     const std::uint64_t result = call_in_lane(step, call, callee.builtin, lane);
-    for (const std::uint32_t row : call.results) {
-      step.frame.row(row)[lane] = result;
-      step.frame.mark_written(row, lane_bit(lane));
-    }
+    for (const std::uint32_t row : call.results) step.frame.set(row, lane_bit(lane), result);
   }
 }
 

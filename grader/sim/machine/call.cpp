@@ -47,7 +47,7 @@ Position enter_function(const WarpStep& step, Position from, const Call& call,
 
 Position leave_function(const WarpStep& step, std::uint32_t context) {
   const Contexts& contexts = step.machine.contexts;
-  const Position from{contexts[context].parent, contexts[context].call_pc};
+  const Position from = contexts[context].call;
   const Call& call = contexts[from.context].routine->calls[contexts.instruction_at(from).target];
   const Frame outer = step.machine.frame(step.warp, from.context);
   for (std::uint32_t i = 0; i < call.results.size(); ++i) {

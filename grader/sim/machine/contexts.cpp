@@ -12,8 +12,7 @@ std::uint32_t Contexts::enter(Position call, const Routine& callee) {
     if (contexts_[child].routine == &callee) return child;
   }
   contexts_.push_back({.routine = &callee,
-                       .parent = call.context,
-                       .call_pc = call.pc,
+                       .call = call,
                        .depth = parent.depth + 1,
                        .first_row = parent.first_row + parent.routine->rows,
                        .first_local = parent.first_local + parent.routine->local_size,
@@ -30,9 +29,7 @@ Line Contexts::line_at(Position position) const {
 }
 
 Line Contexts::kernel_line_at(Position position) const {
-  while (position.context != 0) {
-    position = {contexts_[position.context].parent, contexts_[position.context].call_pc};
-  }
+  while (position.context != 0) position = contexts_[position.context].call;
   return line_at(position);
 }
 
@@ -40,7 +37,7 @@ bool Contexts::is_before(Position a, Position b) const {
   const bool a_is_shallower = contexts_[a.context].depth < contexts_[b.context].depth;
   while (a.context != b.context) {
     Position& deeper = contexts_[a.context].depth >= contexts_[b.context].depth ? a : b;
-    deeper = {contexts_[deeper.context].parent, contexts_[deeper.context].call_pc};
+    deeper = contexts_[deeper.context].call;
   }
   return a.pc == b.pc ? a_is_shallower : a.pc < b.pc;
 }

@@ -9,10 +9,16 @@
 
 namespace clinic::sim::machine {
 
+struct Position {
+  std::uint32_t context = 0;
+  std::uint32_t pc = 0;
+
+  bool operator==(const Position&) const = default;
+};
+
 struct Context {
   const Routine* routine = nullptr;
-  std::uint32_t parent = 0;
-  std::uint32_t call_pc = 0;  // in the parent
+  Position call;  // that opened it
   std::uint32_t depth = 0;
   std::uint32_t first_row = 0;
   std::uint64_t first_local = 0;
@@ -20,13 +26,6 @@ struct Context {
 
   std::uint32_t first_callee = 0;  // in `Contexts::callees_`
   std::uint32_t sibling = 0;       // another function reached by the same indirect call
-};
-
-struct Position {
-  std::uint32_t context = 0;
-  std::uint32_t pc = 0;
-
-  bool operator==(const Position&) const = default;
 };
 
 class Contexts {

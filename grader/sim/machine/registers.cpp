@@ -67,7 +67,7 @@ void Frame::spread(const Instruction& instruction, const Actors& by) const {
   for (const unsigned lane : Lanes(lanes)) {
     Word any = 0;
     for (unsigned i = 0; i < in.size(); ++i) {
-      const Unwritten input = detail(in[i], lane, operation.inputs[i].bits, by);
+      const Unwritten input = detail(in[i], lane, width(operation.inputs[i]), by);
       if (any == 0) origins[lane] = input.origin;
       any |= bits[i][lane] = input.bits;
       if (input.bits != 0 && !has_lane(operation.moved_inputs, i)) spoiled |= lane_bit(lane);
@@ -85,7 +85,7 @@ void Frame::spread(const Instruction& instruction, const Actors& by) const {
   mark_written(instruction.out[0], by.lanes);
   for (const unsigned lane : Lanes(lanes)) {
     set_detail(instruction.out[0], lane,
-               {result[lane] & low_bits(operation.output.bits), origins[lane]});
+               {result[lane] & low_bits(width(operation.output)), origins[lane]});
   }
 }
 

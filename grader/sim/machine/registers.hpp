@@ -38,6 +38,10 @@ class Frame {
 
   [[nodiscard]] Mask unwritten(Ref ref) const { return unwritten_[ref.row]; }
   void mark_written(std::uint32_t row, Mask lanes) const { unwritten_[row] &= ~lanes; }
+  void set(std::uint32_t row, Mask lanes, std::uint64_t value) const {
+    for (const unsigned lane : Lanes(lanes)) rows_[row][lane] = value;
+    mark_written(row, lanes);
+  }
 
   // Within the low `bits` bits. `reader` is blamed for a register that was never set.
   [[nodiscard]] Unwritten detail(Ref ref, unsigned lane, unsigned bits, const Actors& reader) const;

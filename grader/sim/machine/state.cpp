@@ -17,7 +17,8 @@ void Machine::open_frame(Warp& warp, std::uint32_t context, const Actors& by) {
   stack_bytes += (rows - std::min(rows, warp.registers.rows.size())) * sizeof(Row) +
                  (end - std::min(end, warp.stack.size)) * 2;
   if (stack_bytes > kMostStackBytes) {
-    for (std::uint32_t outer = callee.parent; outer != 0; outer = contexts[outer].parent) {
+    for (std::uint32_t outer = callee.call.context; outer != 0;
+         outer = contexts[outer].call.context) {
       if (contexts[outer].routine == callee.routine) end_launch(Ending::Kind::too_deep, by);
     }
     end_launch(Ending::Kind::unsupported, by, "this much local memory at once");
@@ -57,14 +58,14 @@ std::vector<Party> Machine::parties(const Block& block) const {
     for (const Group& group : warp.groups) {
       const Actors by = actors(block, warp, group);
       const Thread first = by.thread(first_lane(group.lanes));
-      std::size_t index = std::ranges::find(positions, group.position) - positions.begin();
-      if (group.state != ThreadState::at_barrier) {
-        index = std::ranges::find_if(parties,
-                                     [&](const Party& party) {
-                                       return party.state == group.state && party.line == by.line;
-                                     }) -
-                parties.begin();
-      }
+      // Two barriers on one line are different places.
+      const auto is_alike = [&](const Party& party) {
+        return party.state == group.state && party.line == by.line;
+      };
+      const std::size_t index =
+          group.state == ThreadState::at_barrier
+              ? std::ranges::find(positions, group.position) - positions.begin()
+              : std::ranges::find_if(parties, is_alike) - parties.begin();
       if (index == parties.size()) {
         positions.push_back(group.position);
         parties.push_back({group.state, by.line, contexts.kernel_line_at(group.position), first});

@@ -152,7 +152,10 @@ class Turn {
         access_memory(step);
         break;
       case Op::special: read_special(step); break;
-      case Op::local_address: give_local_address(step); break;
+      case Op::local_address:
+        step.frame.set(instruction.out[0], step.by.lanes,
+                       start_of(kLocalSlots + group_.position.context) + instruction.offset);
+        break;
       case Op::fence: machine_.tell(&Observer::fenced, step.by, instruction.scope); break;
       case Op::branch: return jump(instruction.target);
       case Op::branch_if: return branch_if(step);
@@ -190,14 +193,6 @@ class Turn {
     ++machine_.polls;
     const Address address = step.frame[step.instruction.in[0]][first_lane(step.by.lanes)];
     group_.polls = group_.polls * 31 + address + step.instruction.offset + 1;
-  }
-
-  void give_local_address(const WarpStep& step) const {
-    const Address address =
-        start_of(kLocalSlots + group_.position.context) + step.instruction.offset;
-    Row& out = step.frame.row(step.instruction.out[0]);
-    for (const unsigned lane : Lanes(step.by.lanes)) out[lane] = address;
-    step.frame.mark_written(step.instruction.out[0], step.by.lanes);
   }
 
   bool jump(std::uint32_t target) {
