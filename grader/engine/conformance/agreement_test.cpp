@@ -3,6 +3,8 @@
 
 #include <doctest/doctest.h>
 
+#include <optional>
+
 #include "engine/conformance/golden.hpp"
 #include "support/error.hpp"
 

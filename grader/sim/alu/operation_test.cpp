@@ -203,8 +203,8 @@ TEST_CASE("an opcode with a word that is unknown or out of place is refused") {
         "cvt.relu.s32.s16", "add.s32.s32.s32.s32", "add.a.b.c.d.e.f.g.s32", "ld.u32", "mov.b128"}) {
     CHECK_MESSAGE(!find_operation(opcode), opcode);
   }
-  CHECK_FALSE(find_atomic("min", Scalar::f32, false));
-  CHECK_FALSE(find_atomic("nand", Scalar::b32, false));
+  CHECK((find_atomic("min", Scalar::f32, false) == nullptr));
+  CHECK((find_atomic("nand", Scalar::b32, false) == nullptr));
 }
 
 TEST_CASE("what would trap on the host gives the GPU's result") {
