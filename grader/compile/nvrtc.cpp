@@ -27,8 +27,9 @@ std::string fetch(nvrtcProgram program, decltype(nvrtcGetPTXSize)* get_size,
   return get(program, bytes.data()) == NVRTC_SUCCESS ? bytes : std::string();
 }
 
-std::string without_terminator(std::string text) {
-  if (text.ends_with('\0')) text.pop_back();
+// Under `ptxas -v`, the log has one after each of its parts and not only at its end.
+std::string without_terminators(std::string text) {
+  std::erase(text, '\0');
   return text;
 }
 
@@ -95,8 +96,8 @@ Outcome Nvrtc::compile(const Job& job) const {
   if (result != NVRTC_SUCCESS) return {.log = nvrtcGetErrorString(result)};
   result = nvrtcCompileProgram(program, static_cast<int>(arguments.size()), arguments.data());
   Outcome outcome{
-      .log = without_terminator(fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog)),
-      .ptx = without_terminator(fetch(program, nvrtcGetPTXSize, nvrtcGetPTX)),
+      .log = without_terminators(fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog)),
+      .ptx = without_terminators(fetch(program, nvrtcGetPTXSize, nvrtcGetPTX)),
       .cubin = fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN)};
   nvrtcDestroyProgram(&program);
 
