@@ -27,8 +27,7 @@ check::SourceLine parse_line(std::string_view text) {
 }  // namespace
 
 UsersFiles::UsersFiles(const compile::Toolkit& toolkit)
-    : others_(compile::system_headers(toolkit)) {
-  others_.insert(others_.end(), toolkit.headers.begin(), toolkit.headers.end());
+    : others_(compile::nvcc_access(toolkit).readable) {
   for (fs::path& folder : others_) folder = fs::weakly_canonical(folder);
 }
 
