@@ -61,7 +61,7 @@ libraries = {
 #   uses               the dependencies of its sources
 #   sources            their file-local names must differ, as they are compiled together
 #   embeds             text files: page.css becomes `clinic::embedded::page_css`, a string_view
-#   cold               true if it is not worth optimising. A library is cold if all its modules are
+#   cold               true if -Og is enough for it. A library is cold if all its modules are
 #   in_clinic          false if only tests and tools use its library
 #   tests              the sources of its test program, which are also compiled together
 #   tests_use          more dependencies for those
@@ -100,7 +100,7 @@ foreach library_name, module_folders : libraries
   endif
 
   built = static_library(library_name, library_sources, dependencies: library_uses,
-    override_options: cold ? ['optimization=0'] : [], build_by_default: false)
+    override_options: cold ? ['optimization=g'] : [], build_by_default: false)
   if in_clinic
     cold_libraries += cold ? built : []
     hot_libraries += cold ? [] : built
