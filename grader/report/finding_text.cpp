@@ -16,9 +16,9 @@ namespace {
 
 constexpr std::size_t kNumberColumns = 6;
 
-std::string heading(const check::Finding& finding, const Listing& listing, const Style& style) {
+std::string heading(const check::Finding& finding, std::string_view file, const Style& style) {
   const std::string line = finding.line() ? fmt::format(":{}", *finding.line()) : "";
-  return fmt::format("{} {}\n", style.bold(fmt::format("{}{}:", one_line(listing.name()), line)),
+  return fmt::format("{} {}\n", style.bold(fmt::format("{}{}:", one_line(file), line)),
                      style.bad(one_line(title_of(finding))));
 }
 
@@ -27,16 +27,18 @@ std::string clipped(std::string_view line, std::size_t room) {
   return std::string(first_columns(line, room - 3)) + "...";
 }
 
-std::string quotation(const check::Finding& finding, const Listing& listing, const Style& style) {
+std::string quotation(const check::Finding& finding, std::string_view bytes, const Style& style) {
+  const compile::SourceText source(bytes);
+  const std::vector<std::string_view> listing = support::split_lines(source.text());
   const std::vector<int> others = finding.other_lines();
   std::set<int> numbers(others.begin(), others.end());
   if (finding.line()) numbers.insert(*finding.line());
-  std::erase_if(numbers, [&](int number) { return !listing.has_line(number); });
+  std::erase_if(numbers, [&](int number) { return number < 1 || number > std::ssize(listing); });
 
   std::vector<std::pair<int, std::string>> lines;
   std::size_t indent = std::string::npos;
   for (const int number : numbers) {
-    std::string line = one_line(listing.line(number));
+    std::string line = one_line(listing[number - 1]);
     line.erase(line.find_last_not_of(' ') + 1);
     indent = std::min(indent, line.find_first_not_of(' '));
     lines.emplace_back(number, std::move(line));
@@ -60,20 +62,9 @@ std::string frequency(const check::Finding& finding) {
 
 }  // namespace
 
-Listing::Listing(std::string name, std::string_view bytes) : name_(std::move(name)) {
-  const compile::SourceText source(bytes);
-  for (const std::string_view line : support::split_lines(source.text())) lines_.emplace_back(line);
-}
-
-bool Listing::has_line(int number) const { return number >= 1 && number <= std::ssize(lines_); }
-
-const std::string& Listing::line(int number) const {
-  return lines_.at(static_cast<std::size_t>(number - 1));
-}
-
-std::string finding_text(const check::Finding& finding, const Listing& listing,
-                         const Style& style) {
-  std::string text = heading(finding, listing, style) + quotation(finding, listing, style);
+std::string finding_text(const check::Finding& finding, std::string_view file,
+                         std::string_view source, const Style& style) {
+  std::string text = heading(finding, file, style) + quotation(finding, source, style);
   const std::string explanation = wording_of(finding).explanation;
   if (!explanation.empty()) text += style.paragraph("  ", explanation);
   if (const std::string seen = frequency(finding); !seen.empty()) {

@@ -7,7 +7,7 @@ using namespace clinic;
 namespace {
 
 std::string text_of(const check::Finding& finding, std::string_view source) {
-  return report::finding_text(finding, report::Listing("k.cu", source), {.width = 40});
+  return report::finding_text(finding, "k.cu", source, {.width = 40});
 }
 
 }  // namespace
@@ -32,7 +32,8 @@ TEST_CASE("a finding opens with its place and quotes each of its lines, however 
 TEST_CASE("a long line is clipped, and a line that is not there is not quoted") {
   CHECK(text_of({.details = {"t"}, .sites = {{{"", 1}}}}, std::string(5000, 'x')) ==
         "k.cu:1: t\n     1 | " + std::string(28, 'x') + "...\n");
-  CHECK(text_of({.details = {"t"}, .sites = {{{"", 9}}, {{"", 0}}, {{"", -1}}}}, "") == "k.cu:9: t\n");
+  CHECK(text_of({.details = {"t"}, .sites = {{{"", 9}}, {{"", 0}}, {{"", -1}}}}, "") ==
+        "k.cu:9: t\n");
   CHECK(text_of({.details = {"t"}}, "x") == "k.cu: t\n");
 }
 

@@ -7,7 +7,6 @@ module = {
     'finding_text.cpp',
     'html.cpp',
     'json.cpp',
-    'printed_text.cpp',
     'program.cpp',
     'style.cpp',
     'terminal.cpp',

@@ -1,4 +1,4 @@
-#include "report/printed_text.hpp"
+#include "report/terminal.hpp"
 
 #include <doctest/doctest.h>
 

@@ -13,11 +13,11 @@
 namespace clinic::report {
 namespace {
 
-Listing listing_of(const std::string& file) {
+std::string source_of(const std::string& file) {
   try {
-    return {file, support::read_file(file)};
+    return support::read_file(file);
   } catch (const support::UserError&) {
-    return {file, ""};  // The program may have moved it, and the finding stands without a quote.
+    return "";  // The program may have moved it, and the finding stands without a quote.
   }
 }
 
@@ -54,9 +54,8 @@ std::string to_text(const ProgramResult& result, const std::string& program, con
   std::string text;
   for (const ProgramFinding& entry : result.findings) {
     const check::Finding& finding = entry.finding;
-    text +=
-        "\n" + finding_text(finding, listing_of(finding.line() ? finding.file() : program), style);
-    text += labs_text(entry, style);
+    const std::string file = finding.line() ? finding.file() : program;
+    text += "\n" + finding_text(finding, file, source_of(file), style) + labs_text(entry, style);
   }
   if (!result.notes.empty() || !result.problem.empty()) text += '\n';
   for (const std::string& note : result.notes) {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/outcome.hpp"
 #include "report/columns.hpp"
 #include "report/finding_text.hpp"
-#include "report/printed_text.hpp"
 #include "report/wording/wording.hpp"
 #include "support/text.hpp"
 
@@ -33,15 +33,6 @@ std::string title_line(const Result& result, const Style& style) {
                      style.dim(fmt::format("{}, seed {}", devices, result.seed)));
 }
 
-// The first row is the heading.
-std::string table(const Rows& rows, std::string_view indent, const Style& style) {
-  std::string text;
-  for (const std::string& line : tabulate(rows)) {
-    text += fmt::format("{}{}\n", indent, text.empty() ? style.dim(line) : line);
-  }
-  return text;
-}
-
 std::string evidence_text(const grade::Evidence& evidence, const Style& style) {
   std::string text =
       style.paragraph(fmt::format("  {}  ", style.bold(one_line(evidence.label))), evidence.launch);
@@ -52,7 +43,9 @@ std::string evidence_text(const grade::Evidence& evidence, const Style& style) {
     Rows rows{{"", "got", "expected"}};
     for (const auto& [name, got, expected] : evidence.elements)
       rows.push_back({name, got, expected});
-    text += table(rows, "      ", style);
+    const std::vector<std::string> lines = tabulate(rows);
+    text += fmt::format("      {}\n", style.dim(lines.front()));
+    for (const std::string& line : std::span(lines).subspan(1)) text += "      " + line + '\n';
   }
   return text;
 }
@@ -171,6 +164,31 @@ std::string headline(const Result& result, const Style& style, std::size_t longe
   return line;
 }
 
+std::string printed_text(std::string_view printed, std::size_t most_lines, const Style& style) {
+  constexpr std::string_view kMark = "  > ";
+  if (printed.empty()) return {};
+  const auto lines = support::split_lines(printed.substr(0, engine::kPrintLimit));
+  const std::size_t shown = std::min(lines.size(), most_lines);
+
+  std::string text = fmt::format("  {}\n", style.bold("your kernel printed"));
+  for (std::size_t i = 0; i < shown; ++i) {
+    const std::string line = one_line(lines[i]);
+    std::string_view rest = line;
+    do {
+      const std::string_view row = first_columns(rest, style.width - kMark.size());
+      text += fmt::format("{}{}\n", style.dim(kMark), row);
+      rest.remove_prefix(row.size());
+    } while (!rest.empty());
+  }
+  if (shown < lines.size()) {
+    text += fmt::format("  and more: these are the first {}.\n", support::counted(shown, "line"));
+  } else if (printed.size() > engine::kPrintLimit) {
+    text += fmt::format("  and more: these are the first {}.\n",
+                        support::counted(engine::kPrintLimit, "byte"));
+  }
+  return text;
+}
+
 // Never wrapped, so that each can be pasted.
 std::string steps_text(const std::vector<NextStep>& steps, const Style& style) {
   std::string text;
@@ -187,9 +205,8 @@ std::string to_text(const Result& result, std::string_view source, const Style& 
   const auto add = [&](const std::string& section) {
     if (!section.empty()) text += "\n" + section;
   };
-  const Listing listing(result.file, source);
   for (const check::Finding& finding : result.findings) {
-    add(finding_text(unrepeated(finding, result), listing, style));
+    add(finding_text(unrepeated(finding, result), result.file, source, style));
   }
   for (const grade::Evidence& evidence : result.evidence) add(evidence_text(evidence, style));
   add(printed_text(result.printed, result.only_case ? std::string::npos : kPrintedLines, style));

@@ -23,6 +23,10 @@ std::string headline(const grade::Result& result, const Style& style, std::size_
 
 std::string steps_text(const std::vector<NextStep>& steps, const Style& style);
 
+// A kernel's own printing, with a mark at the start of every row that it takes on a screen, so
+// that none of it can pass for the grader's.
+std::string printed_text(std::string_view printed, std::size_t most_lines, const Style& style);
+
 // The whole report. `source` is the graded file's bytes, for quoting.
 std::string to_text(const grade::Result& result, std::string_view source, const Style& style,
                     const std::vector<NextStep>& steps = {});

@@ -22,17 +22,17 @@ struct Filter {
   [[nodiscard]] bool keeps(const Array& array) const {
     return arrays.empty() || arrays.contains(array.name);
   }
-  [[nodiscard]] bool keeps(int line) const { return lines.empty() || lines.contains(line); }
+  [[nodiscard]] bool keeps(int line, const Array& array) const {
+    return (lines.empty() || lines.contains(line)) && keeps(array);
+  }
 };
 
 // The cells that are read, over the threads, over the cells that are written.
 Drawing step_body(const Trace& trace, const Step& step, const Filter& filter, int least_width);
 
-// The bodies of these steps, each under its heading and over the barrier that ends it.
+// The bodies of these steps, each under its heading and over the barrier that ends it, and then
+// a legend of their marks.
 Drawing steps_figure(const Trace& trace, std::span<const Step> steps, const Filter& filter);
-
-// Says what each mark in these steps means.
-Drawing legend(const Trace& trace, std::span<const Step> steps, int width);
 
 // Expected beside actual, round the first element that is wrong.
 Drawing output_figure(const Trace& trace, const clinic::trace::Output& output);

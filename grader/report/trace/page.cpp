@@ -122,8 +122,7 @@ std::string steps_html(const Trace& trace, const Filter& filter) {
     buttons += fmt::format(R"(<button{1} aria-label="Step {0}{2}">{0}{3}</button>)",
                            step.number + 1, faulty ? R"( class="bad")" : "",
                            faulty ? ", with a fault" : "", faulty ? " !" : "");
-    Drawing figure = steps_figure(trace, {&step, 1}, filter);
-    figure.add_below(legend(trace, {&step, 1}, figure.width));
+    const Drawing figure = steps_figure(trace, {&step, 1}, filter);
     sections += fmt::format(
         R"(<section class="step{}" data-lines="{}">{}{}</section>)",
         step.number == trace.telling_step ? " telling" : "", escape_html(lines_json(step)),

@@ -18,6 +18,19 @@ constexpr int kGutter = 52;  // for "reads", "threads" and "writes"
 constexpr std::size_t kMostArrows = 48;
 constexpr std::size_t kMostParties = 4;
 
+// "at the barrier on line 9"
+std::string doing_text(const sim::Party& party) {
+  using State = sim::ThreadState;
+  std::string text = party.state == State::running      ? "still running"
+                     : party.state == State::at_barrier ? "at the barrier"
+                                                        : "in the warp-wide call";
+  if (party.line) text += fmt::format(" on line {}", static_cast<int>(party.line.number));
+  if (party.outer_line && party.outer_line != party.line) {
+    text += fmt::format(", called from line {}", static_cast<int>(party.outer_line.number));
+  }
+  return text;
+}
+
 // The threads, in a box for each warp of each block.
 struct ThreadRow {
   explicit ThreadRow(const Trace& trace) {
@@ -212,7 +225,7 @@ class StepBody {
 
 Drawing step_body(const Trace& trace, const Step& step, const Filter& filter, int least_width) {
   const bool is_idle = std::ranges::none_of(step.touches, [&](const Touch& touch) {
-    return filter.keeps(touch.line) && filter.keeps(trace.arrays[touch.array]);
+    return filter.keeps(touch.line, trace.arrays[touch.array]);
   });
   if (is_idle && !step.halt && !left_wrong(trace, step)) return {};
   return StepBody(trace, step, filter).draw(least_width);

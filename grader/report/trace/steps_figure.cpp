@@ -11,9 +11,7 @@ namespace {
 std::string heading_of(const Trace& trace, const Step& step, const Filter& filter) {
   std::set<std::int64_t> lines;
   for (const Touch& touch : step.touches) {
-    if (filter.keeps(touch.line) && filter.keeps(trace.arrays[touch.array])) {
-      lines.insert(touch.line);
-    }
+    if (filter.keeps(touch.line, trace.arrays[touch.array])) lines.insert(touch.line);
   }
   const bool is_all = window_text(trace).empty() && step.touches.empty();
   const std::string what = lines.empty()
@@ -35,6 +33,16 @@ std::string fault_of(const Trace& trace, const Step& step) {
   const check::Finding& finding = trace.findings.front();
   if (!finding.line() || finding.kind == check::Kind::budget) return "";
   return fmt::format("Line {}: {}", *finding.line(), title_of(finding));
+}
+
+std::string end_text(const Step& step) {
+  const std::string line = step.end_line == 0 ? "" : fmt::format(", line {}", step.end_line);
+  switch (step.end) {
+    case Step::End::barrier: return "barrier" + line;
+    case Step::End::warp_sync: return "__syncwarp" + line;
+    case Step::End::stopped: return "the kernel is stopped" + line;
+    default: return "the kernel ends";
+  }
 }
 
 Drawing ending(const Step& step, int width) {
@@ -77,25 +85,7 @@ class Key {
   Point next_;
 };
 
-}  // namespace
-
-Drawing steps_figure(const Trace& trace, std::span<const Step> steps, const Filter& filter) {
-  int width = kNarrowest;
-  for (const Step& step : steps) width = std::max(width, step_body(trace, step, filter, 0).width);
-  Drawing figure;
-  for (const Step& step : steps) {
-    figure.add_line(heading_of(trace, step, filter), "b", width);
-    if (const std::string fault = fault_of(trace, step); !fault.empty()) {
-      figure.add_line(fault, "e", width * 9 / 10);
-    }
-    figure.height += 4;
-    figure.add_below(step_body(trace, step, filter, width));
-    if (!step.halt) figure.add_below(ending(step, width));
-  }
-  figure.width = std::max(figure.width, width);
-  return figure;
-}
-
+// Says what each mark in these steps means.
 Drawing legend(const Trace& trace, std::span<const Step> steps, int width) {
   std::set<Mark> marks;
   bool has_atomic = false;
@@ -137,6 +127,26 @@ Drawing legend(const Trace& trace, std::span<const Step> steps, int width) {
     hatch(key.drawing, at, 20, 16);
   }
   return key.drawing;
+}
+
+}  // namespace
+
+Drawing steps_figure(const Trace& trace, std::span<const Step> steps, const Filter& filter) {
+  int width = kNarrowest;
+  for (const Step& step : steps) width = std::max(width, step_body(trace, step, filter, 0).width);
+  Drawing figure;
+  for (const Step& step : steps) {
+    figure.add_line(heading_of(trace, step, filter), "b", width);
+    if (const std::string fault = fault_of(trace, step); !fault.empty()) {
+      figure.add_line(fault, "e", width * 9 / 10);
+    }
+    figure.height += 4;
+    figure.add_below(step_body(trace, step, filter, width));
+    if (!step.halt) figure.add_below(ending(step, width));
+  }
+  figure.width = std::max(figure.width, width);
+  figure.add_below(legend(trace, steps, figure.width));
+  return figure;
 }
 
 }  // namespace clinic::report::trace

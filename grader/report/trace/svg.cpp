@@ -34,12 +34,10 @@ std::vector<Drawing> drawings_of(const Trace& trace, Part part, const Contents& 
   const Filter& filter = contents.filter;
   std::vector<Drawing> drawings;
   if (part == Part::steps) {
-    const std::vector<Step> steps = chosen_steps(trace, contents.steps);
-    Drawing& figure = drawings.emplace_back(steps_figure(trace, steps, filter));
-    figure.add_below(legend(trace, steps, figure.width));
+    drawings.push_back(steps_figure(trace, chosen_steps(trace, contents.steps), filter));
   } else if (part == Part::requests) {
     for (const clinic::trace::Request& request : trace.requests) {
-      if (filter.keeps(request.by.line.number) && filter.keeps(trace.arrays[request.array]) &&
+      if (filter.keeps(request.by.line.number, trace.arrays[request.array]) &&
           (!contents.parts.empty() || is_wasteful(trace, request))) {
         drawings.push_back(request_figure(trace, request));
       }

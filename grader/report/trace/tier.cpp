@@ -38,10 +38,8 @@ Tier::Tier(const Trace& trace, const Step& step, Side side, const Filter& filter
     : trace_(trace), step_(step), side_(side) {
   std::map<std::size_t, std::pair<double, double>> pulls;  // the sum of threads' places; how many
   for (const Touch& touch : step.touches) {
-    if (writes(touch.action) != (side == Side::writes) || !filter.keeps(touch.line) ||
-        !filter.keeps(trace.arrays[touch.array])) {
-      continue;
-    }
+    if (writes(touch.action) != (side == Side::writes)) continue;
+    if (!filter.keeps(touch.line, trace.arrays[touch.array])) continue;
     touches_.push_back(&touch);
     pulls[touch.array].first += touch.thread.block;
     ++pulls[touch.array].second;

@@ -48,28 +48,6 @@ std::string ranges_text(std::span<const std::int64_t> numbers) {
   return support::listed(runs);
 }
 
-std::string end_text(const Step& step) {
-  const std::string line = step.end_line == 0 ? "" : fmt::format(", line {}", step.end_line);
-  switch (step.end) {
-    case Step::End::barrier: return "barrier" + line;
-    case Step::End::warp_sync: return "__syncwarp" + line;
-    case Step::End::stopped: return "the kernel is stopped" + line;
-    default: return "the kernel ends";
-  }
-}
-
-std::string doing_text(const sim::Party& party) {
-  using State = sim::ThreadState;
-  std::string text = party.state == State::running      ? "still running"
-                     : party.state == State::at_barrier ? "at the barrier"
-                                                        : "in the warp-wide call";
-  if (party.line) text += fmt::format(" on line {}", static_cast<int>(party.line.number));
-  if (party.outer_line && party.outer_line != party.line) {
-    text += fmt::format(", called from line {}", static_cast<int>(party.outer_line.number));
-  }
-  return text;
-}
-
 std::string window_text(const Trace& trace) {
   if (std::ssize(trace.threads) == trace.shape.threads()) return "";
   std::vector<std::int64_t> ids;

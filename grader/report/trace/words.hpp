@@ -27,12 +27,6 @@ std::string place_text(std::uint32_t rank, sim::Dim3 size);
 // "0–3, 8 and 9", of ascending numbers
 std::string ranges_text(std::span<const std::int64_t> numbers);
 
-// "barrier, line 14"
-std::string end_text(const Step& step);
-
-// "waits at the barrier on line 9"
-std::string doing_text(const sim::Party& party);
-
 // Which threads are drawn. Empty if all of them are.
 std::string window_text(const Trace& trace);
 
