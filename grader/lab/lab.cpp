@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -42,9 +41,8 @@ std::string number_of(std::string_view id) { return std::string(id.substr(0, id.
 
 const Lab& find_lab(std::string_view name) {
   // Tab completion gives "labs/NN-name/".
-  std::string typed(name.substr(name.starts_with("labs/") ? 5 : 0));
+  std::string typed = support::lower_case(name.substr(name.starts_with("labs/") ? 5 : 0));
   if (typed.ends_with('/')) typed.pop_back();
-  for (char& c : typed) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
 
   std::vector<std::string> spellings;
   for (const Lab& lab : all_labs()) {

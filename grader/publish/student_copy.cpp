@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <sstream>
 
 #include "lab/handout.hpp"
 #include "support/error.hpp"
@@ -45,33 +44,10 @@ bool is_for_tests(const fs::path& path) {
          std::ranges::count(kFixtures, path.extension()) > 0;
 }
 
-class Copier {
- public:
-  explicit Copier(const lab::Workbook& source) : root_(source.root()) {}
-
-  void copy(const fs::path& from, const fs::path& to) {
-    const bool executable =
-        (fs::status(root_ / from).permissions() & fs::perms::owner_exec) != fs::perms::none;
-    files_[to] = {support::read_file(root_ / from), executable};
-  }
-
-  template <class Wanted>
-  void copy_if(const fs::path& part, Wanted wanted) {
-    for (const fs::path& path : files_in(root_, part)) {
-      if (wanted(path)) copy(path, path);
-    }
-  }
-
-  void copy_all(const fs::path& part) {
-    copy_if(part, [](const fs::path& /*path*/) { return true; });
-  }
-
-  Files take() { return std::move(files_); }
-
- private:
-  fs::path root_;
-  Files files_;
-};
+File file_at(const fs::path& path) {
+  const fs::perms permissions = fs::status(path).permissions();
+  return {support::read_file(path), (permissions & fs::perms::owner_exec) != fs::perms::none};
+}
 
 void require_room(const fs::path& folder, const Files& files) {
   if (!fs::exists(fs::symlink_status(folder))) return;
@@ -102,8 +78,7 @@ std::vector<const lab::Lab*> chosen_labs(const lab::Workbook& source,
   if (names.empty()) return labs;
   std::vector<const lab::Lab*> named;
   for (const std::string& list : names) {
-    std::istringstream items(list + ",");
-    for (std::string name; std::getline(items, name, ',');) {
+    for (const std::string_view name : support::split(list, ',')) {
       named.push_back(&lab::find_lab(support::trim(name)));
       if (std::ranges::count(labs, named.back()) > 0) continue;
       throw UserError(fmt::format("the workbook in {} does not hold {}. Choose among its labs.",
@@ -120,35 +95,39 @@ Files student_copy(const lab::Workbook& source, const Choice& choice) {
     if (std::ranges::count(choice.labs, &lab) == 0) left_out.push_back(lab.id);
   }
 
-  Copier copier(source);
-  for (const char* part : kForEveryone) copier.copy_all(part);
-  copier.copy("tools/workbook/README.md", "README.md");
-  copier.copy_if("handouts", [&](const fs::path& path) {
+  const fs::path& root = source.root();
+  Files files;
+  const auto copy_if = [&](const fs::path& part, const auto& wanted) {
+    for (const fs::path& path : files_in(root, part)) {
+      if (wanted(path)) files[path] = file_at(root / path);
+    }
+  };
+  const auto all = [](const fs::path& /*path*/) { return true; };
+  for (const char* part : kForEveryone) copy_if(part, all);
+  files["README.md"] = file_at(root / "tools/workbook/README.md");
+  copy_if("handouts", [&](const fs::path& path) {
     return std::ranges::none_of(left_out, [&](const std::string& id) {
       return path.filename().string().starts_with(lab::number_of(id) + '-');
     });
   });
 
-  copier.copy_if("grader", [&](const fs::path& path) {
+  copy_if("grader", [&](const fs::path& path) {
     const fs::path module = *std::next(path.begin());
     return !is_for_tests(path) && module != "audit" &&
            (module != "course" || choice.reads_submissions);
   });
-  copier.copy_if("labs", [](const fs::path& path) {
-    return path.parent_path() == "labs" && !is_for_tests(path);
-  });
+  copy_if("labs",
+          [](const fs::path& path) { return path.parent_path() == "labs" && !is_for_tests(path); });
 
   std::string chosen;
   for (const lab::Lab* lab : choice.labs) {
     chosen += lab->id + '\n';
     const fs::path folder = fs::path("labs") / lab->id;
-    copier.copy(folder / "lab.cpp", folder / "lab.cpp");
-    copier.copy(folder / "starter.cu", folder / "starter.cu");
-    copier.copy(folder / "starter.cu", folder / "kernel.cu");
-    if (choice.solutions) copier.copy_all(fs::path("solutions") / lab->id);
+    files[folder / "lab.cpp"] = file_at(root / folder / "lab.cpp");
+    files[folder / "kernel.cu"] = files[folder / "starter.cu"] = file_at(source.starter(*lab));
+    if (choice.solutions) copy_if(fs::path("solutions") / lab->id, all);
   }
 
-  Files files = copier.take();
   files["labs/chosen.txt"] = {chosen};  // labs/meson.build reads it.
   for (auto& [path, file] : files) {
     if (!choice.solutions && path.parent_path() == "handouts") {
