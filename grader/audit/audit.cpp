@@ -4,12 +4,14 @@
 
 #include <algorithm>
 
+#include "audit/equivalents.hpp"
 #include "audit/samples.hpp"
-#include "audit/survivors.hpp"
 #include "compile/source.hpp"
 #include "lab/handout.hpp"
 #include "lab/plan.hpp"
+#include "report/wording/wording.hpp"
 #include "support/files.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace clinic::audit {
@@ -21,6 +23,44 @@ using support::counted;
 constexpr std::size_t kFewestCases = 200;
 constexpr int kFewestRightSamples = 3;
 constexpr int kFewestWrongSamples = 5;
+
+// The lab under audit, and the means to grade kernels against it.
+struct Subject {
+  const lab::Lab& lab;
+  const lab::Workbook& workbook;
+  grade::Grader& grader;
+  Seeds seeds;
+
+  // Side by side, since most of a small grade is its compile.
+  [[nodiscard]] std::vector<grade::Result> grade(std::span<const compile::Source> sources,
+                                                 std::uint64_t seed) const {
+    const unsigned cores = support::usable_cores();
+    const unsigned each =
+        std::max<std::size_t>(cores / std::max<std::size_t>(sources.size(), 1), 1);
+    std::vector<grade::Result> results(sources.size());
+    support::parallel_for(sources.size(), cores, [&](std::size_t i) {
+      results[i] = grader.grade({.lab = &lab, .source = sources[i], .seed = seed, .threads = each});
+    });
+    return results;
+  }
+};
+
+std::string outcome_of(const grade::Result& result) {
+  if (result.verdict == Verdict::pass) return "it passes.";
+  if (result.findings.empty()) return "it is not graded. " + result.problem;
+  const check::Finding& first = result.findings.front();
+  return fmt::format(
+      "it scores {} and is first blamed for {}{}{}: {}", result.score.value_or(0),
+      check::name_of(first.kind), first.line() ? fmt::format(" at line {}", *first.line()) : "",
+      first.case_id.empty() ? "" : " in case " + first.case_id, report::message_of(first));
+}
+
+// Records that `result` is not what `expectation` ("The solution must pass") says.
+void add_surprise(Part& part, std::string_view expectation, const grade::Result& result) {
+  part.faults.push_back(
+      {fmt::format("{}. With seed {}, {}", expectation, result.seed, outcome_of(result))});
+  if (result.verdict == Verdict::not_graded) part.unjudged = true;
+}
 
 std::string opening_comment(const std::filesystem::path& path) {
   const compile::SourceText source(lab::read_source(path).bytes);
@@ -131,6 +171,56 @@ void audit_samples(const Subject& subject, Part& part) {
   part.faults.push_back(
       {fmt::format("{} needs at least {} right answers and {} wrong ones.",
                    support::display_path(folder), kFewestRightSamples, kFewestWrongSamples)});
+}
+
+bool compiles(const grade::Result& result) {
+  return result.findings.empty() || result.findings.front().kind != check::Kind::compile_error;
+}
+
+// Grades the solution's mutants, and holds those that pass against the list of equivalent ones.
+void audit_mutants(const Subject& subject, Part& part) {
+  const std::filesystem::path path = subject.workbook.solution(subject.lab);
+  const compile::Source solution = lab::read_source(path);
+  const std::string list = support::display_path(path.parent_path() / "equivalent.yaml");
+  std::vector<Equivalent> unused = read_equivalents(list);
+
+  const std::vector<Mutant> mutants = mutants_of(solution.bytes, subject.lab.kernel);
+  std::vector<compile::Source> sources;
+  for (const Mutant& mutant : mutants) sources.push_back({"mutant.cu", mutant.source});
+  const std::vector<grade::Result> results = subject.grade(sources, subject.seeds.first);
+
+  int caught = 0;
+  Remark survivors{fmt::format(
+      "These mutants score 100. Add a case that fails each. If one is a right answer, paste its "
+      "entry into {}, below the lines \"schema: 1\" and \"mutants:\", and say why.",
+      list)};
+  for (std::size_t i = 0; i < mutants.size(); ++i) {
+    const Change& change = mutants[i].change;
+    const std::string place = fmt::format("{}:{}", solution.name, mutants[i].line_number);
+    const auto entry = std::ranges::find(unused, change, &Equivalent::change);
+    if (results[i].verdict == Verdict::fail) {
+      caught += compiles(results[i]) ? 1 : 0;
+      continue;
+    }
+    if (results[i].verdict == Verdict::not_graded) {
+      add_surprise(part, fmt::format("{}: \"{}\" must get a verdict", place, change.becomes),
+                   results[i]);
+    } else if (entry == unused.end()) {
+      survivors.listing += fmt::format("  # {}\n{}", place, entry_for(change));
+    } else {
+      part.notes.push_back({fmt::format("{} may read as below. {}", place, entry->why),
+                            fmt::format("{:12}{}\n", "", change.becomes)});
+    }
+    if (entry != unused.end()) unused.erase(entry);
+  }
+
+  const auto compiled = std::ranges::count_if(results, compiles);
+  part.summary = fmt::format("{} of {} caught, {} equivalent", caught, compiled, part.notes.size());
+  if (!survivors.listing.empty()) part.faults.push_back(std::move(survivors));
+  for (const Equivalent& stale : unused) {
+    part.faults.push_back({fmt::format("{}:{}: no such mutant survives, so remove \"{}\".", list,
+                                       stale.line_number, stale.change.becomes)});
+  }
 }
 
 }  // namespace

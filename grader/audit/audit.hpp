@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grade/grader.hpp"
+#include "report/style.hpp"
 
 namespace clinic::audit {
 
@@ -38,5 +39,7 @@ struct Audit {
 
 // `grader` must be of the same workbook.
 Audit audit(const lab::Lab& lab, const lab::Workbook& workbook, grade::Grader& grader, Seeds seeds);
+
+std::string to_text(const Audit& audit, const report::Style& style);
 
 }  // namespace clinic::audit

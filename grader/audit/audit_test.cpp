@@ -3,7 +3,6 @@
 
 #include <doctest/doctest.h>
 
-#include "audit/audit_text.hpp"
 #include "lab/plan.hpp"
 #include "support/files.hpp"
 #include "testing/environment.hpp"

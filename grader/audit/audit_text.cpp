@@ -1,7 +1,6 @@
-#include "audit/audit_text.hpp"
-
 #include <fmt/core.h>
 
+#include "audit/audit.hpp"
 #include "support/text.hpp"
 
 namespace clinic::audit {

@@ -8,9 +8,6 @@ module = {
     'mutants.cpp',
     'samples.cpp',
     'scaffold.cpp',
-    'subject.cpp',
-    'survivors.cpp',
-    'tokens.cpp',
   ],
   'tests': [
     # The template is built and audited like any lab, so that a new lab always starts out sound.

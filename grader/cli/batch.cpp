@@ -32,11 +32,10 @@ void say_how_to_resume(int signal) {
   std::raise(signal);
 }
 
-class Batch : public Command {
+class Batch {
  public:
-  std::vector<Option> options() override { return given_.options(); }
-
-  Exit run() override {
+  Exit run(const Parse& parse) {
+    parse(given_.options());
     given_.check();
     const auto shard = given_.shard ? course::Shard::parse(*given_.shard) : course::Shard();
     const lab::Workbook workbook = lab::Workbook::nearest();
@@ -163,7 +162,7 @@ class Batch : public Command {
 
 const Registration kBatchCommand("batch", Registration::Group::instructors,
                                  "Grade a class, from the LMS's download to grades and feedback",
-                                 Registration::make<Batch>);
+                                 [](const Parse& parse) { return Batch().run(parse); });
 
 }  // namespace
 }  // namespace clinic::cli

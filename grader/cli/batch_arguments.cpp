@@ -40,7 +40,7 @@ std::vector<const lab::Lab*> labs_named(const std::vector<std::string>& lists,
 
 std::vector<Option> BatchArguments::options() {
   return {
-      {"DOWNLOAD", &download, "The LMS's zip, or a folder with one for each student", "", {}, true},
+      {"DOWNLOAD", &download, "The LMS's zip, or a folder with one for each student"},
       {"--out", &out, "The folder for results. The same command resumes in it", "DIR"},
       {"--roster", &roster, "The LMS's gradebook, or any table with a student_id column", "CSV"},
       {"--column", &column, "The gradebook's column to fill in, where it has several", "TITLE"},

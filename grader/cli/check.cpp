@@ -1,71 +1,58 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "cli/json_output.hpp"
-#include "cli/verdict.hpp"
+#include "cli/lab_report.hpp"
+#include "cli/output_file.hpp"
 #include "report/json.hpp"
 #include "runtime/checkup.hpp"
 
 namespace clinic::cli {
 namespace {
 
-class Check : public Command {
- public:
-  std::vector<Option> options() override {
-    return {
-        {.names = "SOURCES",
-         .value = &settings_.sources,
-         .help = "The program's .cu, .cpp and .c files. Its host code runs unconfined, so check "
-                 "only a program that you would run",
-         .required = true},
-        {"ARGUMENTS", &settings_.arguments, "After --, for the program"},
-        {"-I", &folders_, "A folder of headers", "FOLDER"},
-        {"-D", &macros_, "A macro", "NAME[=VALUE]"},
-        {"--nvcc", &settings_.nvcc_options, "Any other option of nvcc's: --nvcc=-std=c++20",
-         "OPTION"},
-        {"--limit", &limit_,
-         fmt::format("The warp instructions that one block may run before it is taken not to end. "
-                     "By default {}; 0 for no limit",
-                     runtime::kDefaultLimit),
-         "N"},
-        {"--seed", &seed_,
-         "The order of blocks and warps: 0, the default, is by rank, 1 the reverse, and any other "
-         "a shuffle",
-         "N"},
-        {"--no-races", &no_races_,
-         "Leave out the search for races, which takes most of the memory"},
-        json_.option()};
-  }
+Exit run_check(const Parse& parse) {
+  runtime::Settings settings;
+  std::vector<std::string> folders;
+  std::vector<std::string> macros;
+  bool no_races = false;
+  JsonOutput json;
+  parse(
+      {{.names = "SOURCES",
+        .value = &settings.sources,
+        .help = "The program's .cu, .cpp and .c files. Its host code runs unconfined, so check "
+                "only a program that you would run",
+        .required = true},
+       {"ARGUMENTS", &settings.arguments, "After --, for the program"},
+       {"-I", &folders, "A folder of headers", "FOLDER"},
+       {"-D", &macros, "A macro", "NAME[=VALUE]"},
+       {"--nvcc", &settings.nvcc_options, "Any other option of nvcc's: --nvcc=-std=c++20",
+        "OPTION"},
+       {"--limit", &settings.limit,
+        fmt::format("The warp instructions that one block may run before it is taken not to end. "
+                    "By default {}; 0 for no limit",
+                    runtime::kDefaultLimit),
+        "N"},
+       {"--seed", &settings.schedule,
+        "The order of blocks and warps: 0, the default, is by rank, 1 the reverse, and any other "
+        "a shuffle",
+        "N"},
+       {"--no-races", &no_races, "Leave out the search for races, which takes most of the memory"},
+       json.option()});
 
-  Exit run() override {
-    for (const std::string& source : settings_.sources) json_.refuse_to_replace(source);
-    for (const std::string& folder : folders_) settings_.nvcc_options.push_back("-I" + folder);
-    for (const std::string& macro : macros_) settings_.nvcc_options.push_back("-D" + macro);
-    settings_.limit = limit_.value_or(settings_.limit);
-    settings_.schedule = seed_.value_or(settings_.schedule);
-    settings_.check_races = !no_races_;
-    settings_.output_to_stderr = json_.takes_standard_output();
+  for (const std::string& source : settings.sources) json.refuse_to_replace(source);
+  for (const std::string& folder : folders) settings.nvcc_options.push_back("-I" + folder);
+  for (const std::string& macro : macros) settings.nvcc_options.push_back("-D" + macro);
+  settings.check_races = !no_races;
+  settings.output_to_stderr = json.takes_standard_output();
 
-    const report::ProgramResult result = runtime::check_program(settings_);
-    const report::Style style = report::Style::for_stream(STDERR_FILENO);
-    fmt::print(stderr, "{}", report::to_text(result, settings_.sources.front(), style));
-    json_.write(report::to_json(result));
-    return exit_for(result.verdict());
-  }
-
- private:
-  runtime::Settings settings_;
-  std::vector<std::string> folders_;
-  std::vector<std::string> macros_;
-  std::optional<std::uint64_t> limit_;
-  std::optional<std::uint64_t> seed_;
-  bool no_races_ = false;
-  JsonOutput json_;
-};
+  const report::ProgramResult result = runtime::check_program(settings);
+  const report::Style style = report::Style::for_stream(STDERR_FILENO);
+  fmt::print(stderr, "{}", report::to_text(result, settings.sources.front(), style));
+  json.write(report::to_json(result));
+  return exit_for(result.verdict());
+}
 
 const Registration kCheck("check", Registration::Group::students,
-                          "Find the bugs in a CUDA program of your own, with no GPU",
-                          Registration::make<Check>);
+                          "Find the bugs in a CUDA program of your own, with no GPU", run_check);
 
 }  // namespace
 }  // namespace clinic::cli

@@ -1,13 +1,15 @@
-// A command is one file that defines a `Command` and a `Registration`. Only main.cpp includes
+// A command is one file that defines a function and its `Registration`. Only main.cpp includes
 // CLI11, which takes longer to compile than most whole modules.
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
+
+#include "report/style.hpp"
 
 namespace clinic::cli {
 
@@ -15,21 +17,24 @@ enum class Exit { pass = 0, fail = 1, usage = 2, not_graded = 3, meson_skip = 77
 
 struct Option {
   std::string names;  // "--seed", "-I", or "LAB" for a positional argument
-  std::variant<bool*, std::string*, std::optional<std::string>*, std::optional<std::uint64_t>*,
-               std::vector<std::string>*>
+  std::variant<bool*, std::string*, std::optional<std::string>*, std::uint64_t*,
+               std::optional<std::uint64_t>*, std::vector<std::string>*>
       value;  // a `bool` is a flag
   std::string help;
   std::string value_name;  // "FILE"
   std::vector<std::string> choices;
-  bool required = false;
+  bool required = false;  // a positional `std::string` always is
 };
 
+// Every command first calls this, to have its variables filled in from the command line. For --help
+// and for wrong usage it throws, so the command goes no further.
+using Parse = std::function<void(const std::vector<Option>& options)>;
+
+// A command as a class, which `Registration::make` turns into such a function.
 class Command {
  public:
   virtual ~Command() = default;
   virtual std::vector<Option> options() = 0;
-
-  // Throws `support::UserError` for wrong usage or set-up.
   virtual Exit run() = 0;
 };
 
@@ -37,19 +42,26 @@ struct Registration {
   enum class Group { students, instructors, authors, machine };
 
   template <class T>
-  static std::unique_ptr<Command> make() {
-    return std::make_unique<T>();
+  static Exit make(const Parse& parse) {
+    T command;
+    parse(command.options());
+    return command.run();
   }
 
   Registration(const char* name, Group group, const char* summary,
-               std::unique_ptr<Command> (*create)()) noexcept;
-  static std::vector<const Registration*>& all();
+               Exit (*run)(const Parse&)) noexcept;
 
   const char* name;
   Group group;
   const char* summary;
-  std::unique_ptr<Command> (*create)();
+  Exit (*run)(const Parse&);  // throws `support::UserError` for wrong usage or set-up
 };
+
+// Throws `support::UserError`, with a suggestion.
+const Registration& find_command(std::string_view name);
+
+// Every command, by who it is for.
+std::string overview(const report::Style& style);
 
 // How to type this program in the current folder, quoted for a shell: "build/clinic".
 std::string program_word();

@@ -62,37 +62,32 @@ std::string level_word(Level level, const report::Style& style) {
   return level == Level::limited ? style.warning("note   ") : style.bad("BROKEN ");
 }
 
-class Doctor : public Command {
- public:
-  std::vector<Option> options() override { return {}; }
-
-  Exit run() override {
-    const auto style = report::Style::for_stream(STDOUT_FILENO);
-    const Machine machine = examine();
-    const std::vector<Health> parts = health_of(machine);
-    for (const auto& [part, level, text] : parts) {
-      fmt::print("{}",
-                 style.paragraph(fmt::format("{:<12} {}", part, level_word(level, style)), text));
-    }
-    if (std::ranges::count(parts, Level::broken, &Health::level) > 0) {
-      fmt::print("\nNothing can be graded until the compiler works.\n");
-      return Exit::usage;
-    }
-    if (!machine.gpu_problem.empty()) {
-      fmt::print(
-          "\nThe GPU cannot be used. Until it can, labs are graded on the simulator alone.\n");
-    } else {
-      fmt::print("\nReady. Labs are graded on {}.\n", machine.survey.gpus.empty()
-                                                          ? "the simulator, which needs no GPU"
-                                                          : "the GPU and the simulator");
-    }
-    return Exit::pass;
+Exit run_doctor(const Parse& parse) {
+  parse({});
+  const auto style = report::Style::for_stream(STDOUT_FILENO);
+  const Machine machine = examine();
+  const std::vector<Health> parts = health_of(machine);
+  for (const auto& [part, level, text] : parts) {
+    fmt::print("{}",
+               style.paragraph(fmt::format("{:<12} {}", part, level_word(level, style)), text));
   }
-};
+  if (std::ranges::count(parts, Level::broken, &Health::level) > 0) {
+    fmt::print("\nNothing can be graded until the compiler works.\n");
+    return Exit::usage;
+  }
+  if (!machine.gpu_problem.empty()) {
+    fmt::print("\nThe GPU cannot be used. Until it can, labs are graded on the simulator alone.\n");
+  } else {
+    fmt::print("\nReady. Labs are graded on {}.\n", machine.survey.gpus.empty()
+                                                        ? "the simulator, which needs no GPU"
+                                                        : "the GPU and the simulator");
+  }
+  return Exit::pass;
+}
 
 const Registration kDoctorCommand("doctor", Registration::Group::machine,
                                   "Check the compiler, the driver, the GPU and confinement",
-                                  Registration::make<Doctor>);
+                                  run_doctor);
 
 }  // namespace
 }  // namespace clinic::cli

@@ -5,9 +5,8 @@
 #include <cstdio>
 
 #include "cli/grading_options.hpp"
-#include "cli/json_output.hpp"
 #include "cli/lab_report.hpp"
-#include "cli/verdict.hpp"
+#include "cli/output_file.hpp"
 #include "report/json.hpp"
 #include "study/progress.hpp"
 #include "support/error.hpp"
@@ -19,21 +18,19 @@ namespace {
 using grade::Result;
 using grade::Verdict;
 
-class Grade : public Command {
+class Grade {
  public:
-  std::vector<Option> options() override {
-    return {{"LAB", &lab_name_, "Its id, its number or its name. By default, every lab"},
-            {"FILE", &file_, "The file to grade. By default, the lab's kernel.cu"},
-            grading_.backend_option(),
-            grading_.seed_option(),
-            {"--case", &only_case_, "Run only this case, and show what the kernel prints", "ID"},
-            json_.option(),
-            {"--timings", &timings_, "Say where the time went, on standard error"}};
-  }
+  Exit run(const Parse& parse) {
+    parse({{"LAB", &lab_name_, "Its id, its number or its name. By default, every lab"},
+           {"FILE", &file_, "The file to grade. By default, the lab's kernel.cu"},
+           grading_.backend_option(),
+           grading_.seed_option(),
+           {"--case", &only_case_, "Run only this case, and show what the kernel prints", "ID"},
+           json_.option(),
+           {"--timings", &timings_, "Say where the time went, on standard error"}});
 
-  Exit run() override {
     json_.refuse_to_replace(file_);
-    if (lab_name_) return grade_one(named_lab());
+    if (lab_name_) return grade_one(lab_before_file("grade", *lab_name_));
     if (only_case_) {
       throw support::UserError("a case belongs to one lab. Name the lab before --case.");
     }
@@ -41,14 +38,6 @@ class Grade : public Command {
   }
 
  private:
-  [[nodiscard]] const lab::Lab& named_lab() const {
-    if (lab_name_->ends_with(".cu")) {
-      throw support::UserError(fmt::format(
-          "'{}' is a file. Name its lab first: grade takes LAB, and then FILE.", *lab_name_));
-    }
-    return lab::find_lab(*lab_name_);
-  }
-
   [[nodiscard]] grade::Request request_for(const lab::Lab& lab,
                                            const lab::Workbook& workbook) const {
     grade::Request request{.lab = &lab,
@@ -58,13 +47,18 @@ class Grade : public Command {
     return request;
   }
 
+  // Text for a person gives way to JSON on standard output.
+  void say(std::string_view text) const {
+    if (!json_.takes_standard_output()) fmt::print("{}", text);
+    std::fflush(stdout);
+  }
+
   void show(const Result& result, const grade::Request& request,
             const lab::Workbook& workbook) const {
-    json_.show(report::to_text(result, request.source.bytes, style_,
-                               steps_after(result, workbook, {file_, grading_.backend_name})));
+    say(report::to_text(result, request.source.bytes, style_,
+                        steps_after(result, workbook, {file_, grading_.backend_name})));
     if (!timings_) return;
     const auto [compiling, simulating, opening_gpu, on_gpu] = result.timings;
-    std::fflush(stdout);
     fmt::print(
         stderr,
         "compiling {:.3f} s, simulating {:.3f} s, opening the GPU {:.3f} s, on the GPU {:.3f} s\n",
@@ -96,9 +90,11 @@ class Grade : public Command {
       study::Progress(workbook).record(*request.lab, result, request.source.bytes);
       const bool brief = result.verdict == Verdict::fail && count(Verdict::fail) > 0 &&
                          workbook.untouched(*request.lab);
-      if (!results.empty() && !(brief && was_brief)) json_.show(rule());
+      if (!results.empty() && !(brief && was_brief)) {
+        say(fmt::format("\n{}\n", style_.dim(std::string(style_.width, '-'))));
+      }
       if (brief) {
-        json_.show(unstarted_line(result, workbook, style_) + "\n");
+        say(unstarted_line(result, workbook, style_) + "\n");
       } else {
         show(result, request, workbook);
       }
@@ -107,16 +103,12 @@ class Grade : public Command {
     }
 
     const auto unjudged = count(Verdict::not_graded);
-    json_.show(fmt::format("\n{} of {} passed{}.\n", count(Verdict::pass),
-                           support::counted(results.size(), "lab"),
-                           unjudged > 0 ? fmt::format("; {} not graded", unjudged) : ""));
+    say(fmt::format("\n{} of {} passed{}.\n", count(Verdict::pass),
+                    support::counted(results.size(), "lab"),
+                    unjudged > 0 ? fmt::format("; {} not graded", unjudged) : ""));
     json_.write(report::to_json(results));
     if (count(Verdict::fail) > 0) return Exit::fail;
     return unjudged > 0 ? Exit::not_graded : Exit::pass;
-  }
-
-  [[nodiscard]] std::string rule() const {
-    return fmt::format("\n{}\n", style_.dim(std::string(style_.width, '-')));
   }
 
   std::optional<std::string> lab_name_;
@@ -130,7 +122,7 @@ class Grade : public Command {
 
 const Registration kGradeCommand("grade", Registration::Group::students,
                                  "Grade one lab, or every lab, and say what is wrong",
-                                 Registration::make<Grade>);
+                                 [](const Parse& parse) { return Grade().run(parse); });
 
 }  // namespace
 }  // namespace clinic::cli

@@ -16,71 +16,58 @@ using support::UserError;
 
 constexpr std::uint64_t kMostPoints = 1'000'000;
 
-class Gradescope : public Command {
- public:
-  std::vector<Option> options() override {
-    return {
-        {.names = "ZIP", .value = &zip_, .help = "The new file to write", .required = true},
-        {"--labs", &lab_names_, "The assignment's labs, such as 1,2,5. By default, all", "LABS"},
-        {"--points", &points_, "What the labs are worth together. By default, 100", "N"},
-        {"--course", &course_, "Take the weights of labs and checks from this file", "FILE"},
-        {"--seed", &seed_, "For every submission. By default, one is drawn now", "N"}};
+Exit run_gradescope(const Parse& parse) {
+  std::string zip;
+  std::vector<std::string> lab_names;
+  std::uint64_t points = 100;
+  std::optional<std::string> course_file;
+  std::optional<std::uint64_t> seed;
+  parse({{"ZIP", &zip, "The new file to write"},
+         {"--labs", &lab_names, "The assignment's labs, such as 1,2,5. By default, all", "LABS"},
+         {"--points", &points, "What the labs are worth together. By default, 100", "N"},
+         {"--course", &course_file, "Take the weights of labs and checks from this file", "FILE"},
+         {"--seed", &seed, "For every submission. By default, one is drawn now", "N"}});
+
+  if (!zip.ends_with(".zip")) {
+    throw UserError(fmt::format("'{}' does not end in .zip. Try autograder.zip.", zip));
+  }
+  if (std::error_code ignored; std::filesystem::exists(zip, ignored)) {
+    throw UserError(fmt::format("{} exists already. Remove it, or name a new file.", zip));
+  }
+  if (points == 0 || points > kMostPoints) {
+    throw UserError(
+        fmt::format("--points takes a number from 1 to {}.", support::with_commas(kMostPoints)));
   }
 
-  Exit run() override {
-    check_usage();
-    const lab::Workbook source = publish::original();
-    const course::Policy policy =
-        course_ ? course::parse_policy(support::read_file(*course_), *course_) : course::Policy();
-    const std::uint64_t points = points_.value_or(100);
-    const course::AutograderSettings assignment = course::assignment_of(
-        publish::chosen_labs(source, lab_names_), policy, static_cast<double>(points),
-        seed_.value_or(std::random_device()() % 1'000'000));
+  const lab::Workbook source = publish::original();
+  const course::Policy policy =
+      course_file ? course::parse_policy(support::read_file(*course_file), *course_file)
+                  : course::Policy();
+  const course::AutograderSettings assignment = course::assignment_of(
+      publish::chosen_labs(source, lab_names), policy, static_cast<double>(points),
+      seed.value_or(std::random_device()() % 1'000'000));
 
-    std::vector<course::NamedBytes> entries;
-    for (const auto& [path, file] : course::autograder_files(source, assignment)) {
-      entries.push_back({path, file.bytes, file.executable});
-    }
-    try {
-      support::write_file(zip_, course::pack(zip_, entries));
-    } catch (const course::ArchiveError& error) {
-      throw UserError(fmt::format("cannot make {}: {}.", zip_, error.what()));
-    }
-
-    fmt::print("Wrote {}, which grades with seed {}:\n\n", support::printable(zip_),
-               assignment.seed);
-    for (const auto& part : assignment.parts) {
-      fmt::print("  {:>7.2f}  {}\n", part.points, part.lab->id);
-    }
-    fmt::print("\nIn Gradescope, make a programming assignment of {} and upload this file.\n",
-               support::counted(points, "autograder point"));
-    return Exit::pass;
+  std::vector<course::NamedBytes> entries;
+  for (const auto& [path, file] : course::autograder_files(source, assignment)) {
+    entries.push_back({path, file.bytes, file.executable});
+  }
+  try {
+    support::write_file(zip, course::pack(zip, entries));
+  } catch (const course::ArchiveError& error) {
+    throw UserError(fmt::format("cannot make {}: {}.", zip, error.what()));
   }
 
- private:
-  void check_usage() const {
-    if (!zip_.ends_with(".zip")) {
-      throw UserError(fmt::format("'{}' does not end in .zip. Try autograder.zip.", zip_));
-    }
-    if (std::error_code ignored; std::filesystem::exists(zip_, ignored)) {
-      throw UserError(fmt::format("{} exists already. Remove it, or name a new file.", zip_));
-    }
-    if (points_ && (*points_ == 0 || *points_ > kMostPoints)) {
-      throw UserError(
-          fmt::format("--points takes a number from 1 to {}.", support::with_commas(kMostPoints)));
-    }
+  fmt::print("Wrote {}, which grades with seed {}:\n\n", support::printable(zip), assignment.seed);
+  for (const auto& part : assignment.parts) {
+    fmt::print("  {:>7.2f}  {}\n", part.points, part.lab->id);
   }
-
-  std::string zip_;
-  std::vector<std::string> lab_names_;
-  std::optional<std::uint64_t> points_;
-  std::optional<std::string> course_;
-  std::optional<std::uint64_t> seed_;
-};
+  fmt::print("\nIn Gradescope, make a programming assignment of {} and upload this file.\n",
+             support::counted(points, "autograder point"));
+  return Exit::pass;
+}
 
 const Registration kGradescopeCommand("gradescope", Registration::Group::instructors,
-                                      "Make the zip of a Gradescope autograder",
-                                      Registration::make<Gradescope>);
+                                      "Make the zip of a Gradescope autograder", run_gradescope);
 
 }  // namespace
 }  // namespace clinic::cli

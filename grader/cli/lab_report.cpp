@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "cli/command.hpp"
 #include "report/columns.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -99,6 +98,12 @@ std::string unstarted_line(const Result& result, const lab::Workbook& workbook,
   for (const lab::Lab* lab : workbook.labs()) longest = std::max(longest, lab->id.size());
   return fmt::format("{}    {}", report::headline(result, style, longest),
                      style.dim("not started"));
+}
+
+const lab::Lab& lab_before_file(std::string_view command, const std::string& name) {
+  if (!name.ends_with(".cu")) return lab::find_lab(name);
+  throw support::UserError(fmt::format(
+      "'{}' is a file. Name its lab first: {} takes LAB, and then FILE.", name, command));
 }
 
 compile::Source read_kernel(const lab::Workbook& workbook, const lab::Lab& lab) {

@@ -7,11 +7,17 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/command.hpp"
 #include "grade/result.hpp"
 #include "lab/workbook.hpp"
 #include "report/terminal.hpp"
 
 namespace clinic::cli {
+
+constexpr Exit exit_for(grade::Verdict verdict) {
+  if (verdict == grade::Verdict::not_graded) return Exit::not_graded;
+  return verdict == grade::Verdict::pass ? Exit::pass : Exit::fail;
+}
 
 // What was typed that a result does not record.
 struct Invocation {
@@ -36,6 +42,9 @@ std::vector<report::NextStep> steps_after(const grade::Result& result,
 // One line, with no newline, for a lab that failed and that its student has yet to reach.
 std::string unstarted_line(const grade::Result& result, const lab::Workbook& workbook,
                            const report::Style& style);
+
+// For a command that takes LAB and then FILE, where leaving out the lab is an easy slip.
+const lab::Lab& lab_before_file(std::string_view command, const std::string& name);
 
 // The lab's kernel.cu. If it is gone, the error says how to get it back.
 compile::Source read_kernel(const lab::Workbook& workbook, const lab::Lab& lab);

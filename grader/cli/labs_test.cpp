@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "audit/audit_text.hpp"
+#include "audit/audit.hpp"
 #include "audit/labs_under_test.hpp"
 #include "testing/environment.hpp"
 

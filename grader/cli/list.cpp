@@ -9,33 +9,28 @@
 namespace clinic::cli {
 namespace {
 
-class List : public Command {
- public:
-  std::vector<Option> options() override { return {}; }
+Exit run_list(const Parse& parse) {
+  parse({});
+  const lab::Workbook workbook = lab::Workbook::current();
+  const auto style = report::Style::for_stream(STDOUT_FILENO);
+  const study::Progress progress(workbook);
+  const lab::Lab& current = progress.current();
+  print_progress(workbook, current, style);
+  if (progress.standing(current).stage == study::Stage::passed) return Exit::pass;
 
-  Exit run() override {
-    const lab::Workbook workbook = lab::Workbook::current();
-    const auto style = report::Style::for_stream(STDOUT_FILENO);
-    const study::Progress progress(workbook);
-    const lab::Lab& current = progress.current();
-    print_progress(workbook, current, style);
-    if (progress.standing(current).stage == study::Stage::passed) return Exit::pass;
-
-    std::vector<report::NextStep> steps;
-    const auto primer = workbook.handout(current).replace_filename("primer.md");
-    if (progress.last_edited() == nullptr && exists(primer)) {
-      steps.push_back({"first", path_word(primer)});
-    }
-    if (exists(workbook.handout(current))) steps.push_back(reading(workbook, current));
-    steps.push_back({"next", command_line("watch")});
-    fmt::print("\n{}", report::steps_text(steps, style));
-    return Exit::pass;
+  std::vector<report::NextStep> steps;
+  const auto primer = workbook.handout(current).replace_filename("primer.md");
+  if (progress.last_edited() == nullptr && exists(primer)) {
+    steps.push_back({"first", path_word(primer)});
   }
-};
+  if (exists(workbook.handout(current))) steps.push_back(reading(workbook, current));
+  steps.push_back({"next", command_line("watch")});
+  fmt::print("\n{}", report::steps_text(steps, style));
+  return Exit::pass;
+}
 
 const Registration kListCommand("list", Registration::Group::students,
-                                "Show the labs, and how far you have got",
-                                Registration::make<List>);
+                                "Show the labs, and how far you have got", run_list);
 
 }  // namespace
 }  // namespace clinic::cli

@@ -7,7 +7,6 @@
 #include <cstdio>
 
 #include "cli/command.hpp"
-#include "cli/overview.hpp"
 #include "support/error.hpp"
 #include "support/role.hpp"
 #include "support/text.hpp"
@@ -39,17 +38,16 @@ struct Binder {
     return app.add_option(option.names, *words)->allow_extra_args(is_positional(option));
   }
 
-  CLI::Option* operator()(std::optional<std::uint64_t>* number) const {
+  template <class Value>
+  CLI::Option* operator()(Value* value) const {
     return app.add_option_function<std::string>(
-        option.names, [number, name = option.names](const std::string& text) {
-          *number = whole_number(name, text);
+        option.names, [value, name = option.names](const std::string& text) {
+          if constexpr (std::is_assignable_v<Value&, std::string>) {
+            *value = text;
+          } else {
+            *value = whole_number(name, text);
+          }
         });
-  }
-
-  template <class Text>
-  CLI::Option* operator()(Text* value) const {
-    return app.add_option_function<std::string>(
-        option.names, [value](const std::string& text) { *value = text; });
   }
 };
 
@@ -57,7 +55,9 @@ void add_option(CLI::App& app, const Option& option) {
   CLI::Option* added = std::visit(Binder{app, option}, option.value);
   // CLI11 starts a description at column 30, and does not wrap it.
   const std::string help(support::trim(report::Style{.width = 70}.paragraph("", option.help)));
-  added->description(help)->required(option.required)->type_name(option.value_name);
+  const bool required = option.required || (is_positional(option) &&
+                                            std::holds_alternative<std::string*>(option.value));
+  added->description(help)->required(required)->type_name(option.value_name);
   if (option.choices.empty()) return;
   added->type_name(CLI::detail::join(option.choices, "|"));
   added->check([choices = option.choices](const std::string& text) {
@@ -91,18 +91,20 @@ void refuse_extras(const CLI::App& app) {
   }
 }
 
-Exit run_command(const Registration& registration, Words words) {
-  const std::unique_ptr<Command> command = registration.create();
-  const std::vector<Option> options = command->options();
-  CLI::App app(registration.summary, fmt::format("{} {}", program_word(), registration.name));
+void parse(CLI::App& app, const Words& words, const std::vector<Option>& options) {
   app.allow_extras();
   for (const Option& option : options) add_option(app, option);
-
   Words* const list = list_for_rest(options);
   const auto dashes = list == nullptr ? words.end() : std::ranges::find(words, "--");
+  app.parse(Words(std::make_reverse_iterator(dashes), words.rend()));
+  refuse_extras(app);
+  if (dashes != words.end()) list->insert(list->end(), dashes + 1, words.end());
+}
+
+Exit run_command(const Registration& command, const Words& words) {
+  CLI::App app(command.summary, fmt::format("{} {}", program_word(), command.name));
   try {
-    app.parse(Words(std::make_reverse_iterator(dashes), words.rend()));
-    refuse_extras(app);
+    return command.run([&](const std::vector<Option>& options) { parse(app, words, options); });
   } catch (const CLI::CallForHelp&) {
     fmt::print("{}", app.help());
     return Exit::pass;
@@ -110,8 +112,6 @@ Exit run_command(const Registration& registration, Words words) {
     throw support::UserError(
         fmt::format("{}. For the usage, run: {} --help", error.what(), app.get_name()));
   }
-  if (dashes != words.end()) list->insert(list->end(), dashes + 1, words.end());
-  return command->run();
 }
 
 Exit dispatch(const Words& words) {

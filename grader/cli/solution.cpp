@@ -25,52 +25,45 @@ bool has_passed(const lab::Workbook& workbook, const lab::Lab& lab) {
   return result.verdict == grade::Verdict::pass;
 }
 
-class Solution : public Command {
- public:
-  std::vector<Option> options() override {
-    return {{"LAB", &lab_name_, "Its id, its number or its name. By default, the last you edited"},
-            {"--anyway", &anyway_, "Show it even though you have not passed the lab"}};
-  }
+void show_solution(const lab::Workbook& workbook, const lab::Lab& lab, const report::Style& style) {
+  const auto debrief = workbook.solution(lab).replace_filename("README.md");
+  if (exists(debrief)) fmt::print("{}\n", study::prose(support::read_file(debrief), style));
+  const std::string changes = study::difference(read_kernel(workbook, lab),
+                                                lab::read_source(workbook.solution(lab)), style);
+  fmt::print("{}\n\n{}", style.bold("## From your kernel to the reference solution"),
+             changes.empty() ? "They are the same.\n" : changes);
+  if (exists(debrief))
+    fmt::print("\n{}", report::steps_text({{"read", path_word(debrief)}}, style));
+}
 
-  Exit run() override {
-    const lab::Workbook workbook = lab::Workbook::current();
-    const lab::Lab* last = lab_name_ ? nullptr : study::Progress(workbook).last_edited();
-    const lab::Lab& lab = last != nullptr ? *last : chosen_lab(workbook, lab_name_);
-    if (!exists(workbook.solution(lab))) {
-      throw support::UserError(fmt::format("this workbook has no solution to {}. For help, run: {}",
-                                           lab.id, command_line("hint", lab.id)));
-    }
-    if (anyway_ || has_passed(workbook, lab)) {
-      show(workbook, lab);
-      return Exit::pass;
-    }
-    fmt::print("You have not passed {} yet, and its debrief gives the answer away.\n\n{}", lab.id,
-               report::steps_text({{"stuck", command_line("hint", lab.id)},
-                                   {"answer", command_line("solution", lab.id) + " --anyway"}},
-                                  style_));
-    return Exit::fail;
-  }
+Exit run_solution(const Parse& parse) {
+  std::optional<std::string> lab_name;
+  bool anyway = false;
+  parse({{"LAB", &lab_name, "Its id, its number or its name. By default, the last you edited"},
+         {"--anyway", &anyway, "Show it even though you have not passed the lab"}});
 
- private:
-  void show(const lab::Workbook& workbook, const lab::Lab& lab) const {
-    const auto debrief = workbook.solution(lab).replace_filename("README.md");
-    if (exists(debrief)) fmt::print("{}\n", study::prose(support::read_file(debrief), style_));
-    const std::string changes = study::difference(read_kernel(workbook, lab),
-                                                  lab::read_source(workbook.solution(lab)), style_);
-    fmt::print("{}\n\n{}", style_.bold("## From your kernel to the reference solution"),
-               changes.empty() ? "They are the same.\n" : changes);
-    if (exists(debrief))
-      fmt::print("\n{}", report::steps_text({{"read", path_word(debrief)}}, style_));
+  const lab::Workbook workbook = lab::Workbook::current();
+  const lab::Lab* last = lab_name ? nullptr : study::Progress(workbook).last_edited();
+  const lab::Lab& lab = last != nullptr ? *last : chosen_lab(workbook, lab_name);
+  if (!exists(workbook.solution(lab))) {
+    throw support::UserError(fmt::format("this workbook has no solution to {}. For help, run: {}",
+                                         lab.id, command_line("hint", lab.id)));
   }
-
-  std::optional<std::string> lab_name_;
-  bool anyway_ = false;
-  report::Style style_ = report::Style::for_stream(STDOUT_FILENO);
-};
+  const auto style = report::Style::for_stream(STDOUT_FILENO);
+  if (anyway || has_passed(workbook, lab)) {
+    show_solution(workbook, lab, style);
+    return Exit::pass;
+  }
+  fmt::print("You have not passed {} yet, and its debrief gives the answer away.\n\n{}", lab.id,
+             report::steps_text({{"stuck", command_line("hint", lab.id)},
+                                 {"answer", command_line("solution", lab.id) + " --anyway"}},
+                                style));
+  return Exit::fail;
+}
 
 const Registration kSolutionCommand("solution", Registration::Group::students,
                                     "After a pass, show the debrief, and your kernel beside ours",
-                                    Registration::make<Solution>);
+                                    run_solution);
 
 }  // namespace
 }  // namespace clinic::cli

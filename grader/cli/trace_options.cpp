@@ -21,10 +21,9 @@ constexpr std::size_t kMostLines = 10'000;
 
 std::vector<std::string> items_of(const Text& list) {
   std::vector<std::string> items;
-  for (std::size_t start = 0, end = 0; list && start <= list->size(); start = end + 1) {
-    end = std::min(list->find(',', start), list->size());
-    items.emplace_back(support::trim(std::string_view(*list).substr(start, end - start)));
-  }
+  if (!list) return items;
+  for (const std::string_view item : support::split(*list, ','))
+    items.emplace_back(support::trim(item));
   return items;
 }
 

@@ -146,31 +146,24 @@ class Session {
   bool on_screen_ = report::is_screen(STDOUT_FILENO);
 };
 
-class Watch : public Command {
- public:
-  std::vector<Option> options() override {
-    return {{"LAB", &lab_name_, "The lab to start with. By default, the current one"},
-            grading_.backend_option(),
-            grading_.seed_option()};
-  }
+Exit run_watch(const Parse& parse) {
+  std::optional<std::string> lab_name;
+  GradingOptions grading;
+  parse({{"LAB", &lab_name, "The lab to start with. By default, the current one"},
+         grading.backend_option(),
+         grading.seed_option()});
 
-  Exit run() override {
-    const lab::Workbook workbook = lab::Workbook::current();
-    Session session(workbook, chosen_lab(workbook, lab_name_), grading_);
-    session.start(lab_name_.has_value());
-    while (session.take_turn()) {
-    }
-    return Exit::pass;
+  const lab::Workbook workbook = lab::Workbook::current();
+  Session session(workbook, chosen_lab(workbook, lab_name), grading);
+  session.start(lab_name.has_value());
+  while (session.take_turn()) {
   }
-
- private:
-  std::optional<std::string> lab_name_;
-  GradingOptions grading_;
-};
+  return Exit::pass;
+}
 
 const Registration kWatchCommand("watch", Registration::Group::students,
                                  "Grade a lab each time you save it, and move on after a pass",
-                                 Registration::make<Watch>);
+                                 run_watch);
 
 }  // namespace
 }  // namespace clinic::cli

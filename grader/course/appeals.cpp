@@ -1,9 +1,8 @@
-#include "course/appeals.hpp"
-
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
+#include "course/outputs.hpp"
 #include "report/columns.hpp"
 #include "report/wording/wording.hpp"
 #include "support/text.hpp"
@@ -52,7 +51,7 @@ Json lab_json(const LabMark& mark) {
 std::string appeals_record(std::span<const Row> rows, std::uint64_t seed) {
   Json record{{"schema", 1},
               {"seed", seed},
-              {"grader", {{"version", program_version()}, {"sha256", program_hash()}}},
+              {"grader", {{"version", CLINIC_VERSION}, {"sha256", program_hash()}}},
               {"students", Json::array()}};
   for (const Row& row : rows) {
     Json labs = Json::object();

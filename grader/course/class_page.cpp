@@ -1,10 +1,9 @@
-#include "course/class_page.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
+#include "course/outputs.hpp"
 #include "course/statistics.hpp"
 #include "course/work_html.hpp"
 #include "report/html.hpp"

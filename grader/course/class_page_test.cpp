@@ -1,4 +1,4 @@
-#include "course/class_page.hpp"
+#include "course/outputs.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,14 +1,19 @@
 #include "course/grading.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <mutex>
 
-#include "course/progress.hpp"
 #include "report/wording/wording.hpp"
 #include "support/dates.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
+#include "support/text.hpp"
 
 namespace clinic::course {
 namespace {
@@ -39,7 +44,48 @@ void prove(const GradeOne& grade, const Proof& proof, std::uint64_t seed, unsign
       proof.source.name, proof.must_pass ? "pass" : "compile and fail", outcome));
 }
 
+// Shows `progress_line` on standard error: in place on a terminal, and now and then in a log.
+class ProgressMeter {
+ public:
+  explicit ProgressMeter(std::size_t total) : total_(total) {}
+  ~ProgressMeter() {
+    if (on_terminal_ && done_ > 0) std::fputc('\n', stderr);
+  }
+
+  // Safe from many threads.
+  void advance() {
+    using std::chrono::milliseconds;
+    const std::lock_guard lock(mutex_);
+    const Clock::time_point now = Clock::now();
+    if (++done_ < total_ && now - shown_ < milliseconds(on_terminal_ ? 100 : 5000)) return;
+    shown_ = now;
+    const std::string line =
+        progress_line(done_, total_, std::chrono::duration<double>(now - start_).count());
+    // Unlike fmt::print, this does not throw when the log's disk is full.
+    std::fprintf(stderr, on_terminal_ ? "\r%s\x1b[K" : "%s\n", line.c_str());
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  const std::size_t total_;
+  const bool on_terminal_ = ::isatty(STDERR_FILENO) != 0;
+  const Clock::time_point start_ = Clock::now();
+  std::mutex mutex_;
+  std::size_t done_ = 0;
+  Clock::time_point shown_ = start_;
+};
+
 }  // namespace
+
+std::string progress_line(std::size_t done, std::size_t total, double seconds) {
+  const std::string count =
+      fmt::format("graded {} of {}", support::with_commas(done), support::with_commas(total));
+  if (done == total) return fmt::format("{} in {:.1f} s", count, seconds);
+  const double left = seconds * static_cast<double>(total - done) / static_cast<double>(done);
+  return left < 100 ? fmt::format("{}; about {} s left", count, std::ceil(left))
+                    : fmt::format("{}; about {} min left", count, std::round(left / 60));
+}
 
 bool prove_machine(const GradeOne& grade, const lab::Workbook& workbook, std::span<const Job> jobs,
                    std::uint64_t seed, unsigned threads) {

@@ -3,7 +3,6 @@
 #include <doctest/doctest.h>
 
 #include "course/jobs.hpp"
-#include "course/progress.hpp"
 #include "course/sample_course.hpp"
 #include "support/sha256.hpp"
 #include "testing/shell.hpp"

@@ -91,7 +91,7 @@ std::optional<std::string> lateness(const Upload& upload, const Enrolled* enroll
 }
 
 void flag_choice(Student& student, const lab::Lab& lab, std::span<const Candidate> files,
-                 const Originals& originals) {
+                 const lab::Workbook& workbook) {
   const Candidate& chosen = files.front();
   const auto flag = [&](Kind kind, const std::string& text) {
     student.flags.push_back({kind, lab.id + ": " + text});
@@ -105,7 +105,7 @@ void flag_choice(Student& student, const lab::Lab& lab, std::span<const Candidat
     flag(Kind::duplicated, fmt::format("graded {}, not {}", chosen.path, support::listed(others)));
   }
   if (chosen.is_starter) flag(Kind::unchanged, chosen.path + " is the starter");
-  if (originals.is_solution(lab, *chosen.file->text)) {
+  if (is_copy_of(workbook.solution(lab), *chosen.file->text)) {
     flag(Kind::same_as_solution, chosen.path + " is the reference solution, word for word");
   }
   if (is_document(chosen.path)) {
@@ -117,10 +117,8 @@ void flag_choice(Student& student, const lab::Lab& lab, std::span<const Candidat
 }
 
 void require_known_students(const Cohort& cohort, const Policy& policy) {
-  std::set<std::string> ids;
-  for (const Student& student : cohort.students) ids.insert(student.id);
   for (const auto& [id, decided] : policy.students) {
-    if (ids.contains(id)) continue;
+    if (std::ranges::count(cohort.students, id, &Student::id) > 0) continue;
     throw support::UserError(
         fmt::format("the course file names the student \"{}\", who is in neither the roster nor "
                     "the download. Use a student_id of grades.csv, or remove the entry.",
@@ -150,11 +148,10 @@ Cohort build_cohort(const Layout& layout, const Roster& roster, const Policy& po
   require_known_students(cohort, policy);
 
   const std::vector<const lab::Lab*> known = workbook.labs();
-  const Originals originals(workbook);
   std::vector<Candidates> candidates;
   for (Student& student : cohort.students) {
     candidates.push_back(choose_candidates(owned[candidates.size()], policy.of(student.id).ignore,
-                                           known, originals, student));
+                                           known, workbook, student));
   }
   cohort.labs = labs.empty() ? labs_handed_in(candidates, known) : std::move(labs);
 
@@ -171,7 +168,7 @@ Cohort build_cohort(const Layout& layout, const Roster& roster, const Policy& po
       const auto late = lateness(*chosen.upload, enrolled, policy, policy.of(student.id));
       student.work[id] = {chosen.path, chosen.upload->entry, chosen.file->text, late.has_value()};
       if (late) student.flags.push_back({Kind::late, id + ": " + *late});
-      flag_choice(student, **lab, files, originals);
+      flag_choice(student, **lab, files, workbook);
     }
   }
   return cohort;

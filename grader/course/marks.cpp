@@ -101,13 +101,11 @@ std::string Mark::text() const {
   return "excused";
 }
 
-std::string Row::state() const {
-  if (total.state != State::scored) return total.text();
-  return std::ranges::count(labs, State::missing, &Mark::state) > 0 ? "incomplete" : "graded";
-}
-
 std::string Row::status() const {
-  std::string words = state();
+  const bool lacks_a_lab = std::ranges::count(labs, State::missing, &Mark::state) > 0;
+  std::string words = total.state != State::scored ? total.text()
+                      : lacks_a_lab                ? "incomplete"
+                                                   : "graded";
   for (const Flag& flag : flags) {
     if (!words.ends_with(name_of(flag.kind))) words += fmt::format(" {}", name_of(flag.kind));
   }

@@ -40,9 +40,8 @@ struct Row {
   Mark total;  // a missing lab counts as 0 in it; one that is not graded leaves it not graded
   std::vector<Flag> flags;
 
-  // "graded", "incomplete", "missing", "not-graded" or "excused".
-  [[nodiscard]] std::string state() const;
-  // The state, and each kind of flag: "graded duplicated late".
+  // "graded", "incomplete", "missing", "not-graded" or "excused", and then each kind of flag:
+  // "graded duplicated late".
   [[nodiscard]] std::string status() const;
 };
 

@@ -29,7 +29,6 @@ module = {
     'matching.cpp',
     'outputs.cpp',
     'policy.cpp',
-    'progress.cpp',
     'recognise.cpp',
     'record.cpp',
     'roster.cpp',

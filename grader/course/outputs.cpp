@@ -4,8 +4,6 @@
 
 #include <set>
 
-#include "course/appeals.hpp"
-#include "course/class_page.hpp"
 #include "course/feedback.hpp"
 #include "course/listing.hpp"
 #include "support/files.hpp"

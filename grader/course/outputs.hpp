@@ -24,6 +24,16 @@ struct Outputs {
   std::vector<std::string> moved;
 };
 
+// report.html: the whole class on one page, for staff alone.
+std::string class_page(const Cohort& cohort, std::span<const Row> rows, std::uint64_t seed);
+
+// record.json: what was graded, by what, for every student.
+std::string appeals_record(std::span<const Row> rows, std::uint64_t seed);
+
+// A line for each mark that is not what the `earlier` record says: "4101 (Ada)  03-atomics  0 ->
+// 80".
+std::vector<std::string> moved_marks(std::string_view earlier, std::span<const Row> rows);
+
 // Throws `support::UserError` if a file cannot be written.
 Outputs write_outputs(const Store& store, const Assignment& assignment, std::span<const Row> rows,
                       unsigned threads);

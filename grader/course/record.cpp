@@ -61,8 +61,6 @@ namespace clinic::course {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, program, gpu_offered, graded_at, result)
 
-std::string_view program_version() { return CLINIC_VERSION; }
-
 const std::string& program_hash() {
   static const std::string hash = support::sha256(support::read_file("/proc/self/exe"));
   return hash;
@@ -75,11 +73,10 @@ std::string to_stored(const Record& record) {
 std::optional<Record> from_stored(std::string_view stored) {
   try {
     auto record = nlohmann::json::parse(stored).get<Record>();
-    if (record.program == program_hash()) return record;
+    return record.program == program_hash() ? std::optional(std::move(record)) : std::nullopt;
   } catch (const nlohmann::json::exception&) {
     return std::nullopt;
   }
-  return std::nullopt;
 }
 
 }  // namespace clinic::course

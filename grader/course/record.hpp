@@ -19,8 +19,6 @@ struct Record {
   grade::Result result;
 };
 
-std::string_view program_version();
-
 // The hash of this program's file, which holds the labs' cases, the simulator and the scoring.
 const std::string& program_hash();
 

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "compile/source.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace clinic::course {
@@ -57,25 +58,13 @@ auto rank(const Candidate& c) {
 
 }  // namespace
 
-Originals::Originals(const lab::Workbook& workbook) {
-  for (const lab::Lab* lab : workbook.labs()) {
-    starters_[lab->id] = normalised(lab::read_source(workbook.starter(*lab)).bytes);
-    if (!std::filesystem::exists(workbook.solution(*lab))) continue;
-    solutions_[lab->id] = normalised(lab::read_source(workbook.solution(*lab)).bytes);
-  }
-}
-
-bool Originals::is_starter(const lab::Lab& lab, const Text& text) const {
-  return starters_.at(lab.id) == normalised(text.bytes);
-}
-
-bool Originals::is_solution(const lab::Lab& lab, const Text& text) const {
-  return solutions_.contains(lab.id) && solutions_.at(lab.id) == normalised(text.bytes);
+bool is_copy_of(const std::filesystem::path& original, const Text& text) {
+  return exists(original) && normalised(support::read_file(original)) == normalised(text.bytes);
 }
 
 Candidates choose_candidates(std::span<const Layout::Placed* const> uploads,
                              std::span<const std::string> ignored, Labs labs,
-                             const Originals& originals, Student& student) {
+                             const lab::Workbook& workbook, Student& student) {
   Candidates candidates;
   std::set<std::string> unused(ignored.begin(), ignored.end());
   const auto flag = [&](Flag::Kind kind, std::string_view path, std::string_view why) {
@@ -109,7 +98,7 @@ Candidates choose_candidates(std::span<const Layout::Placed* const> uploads,
       } else {
         for (const lab::Lab* lab : file->text->recognition.labs) {
           candidates[lab->id].push_back({path, file, &placed->upload,
-                                         originals.is_starter(*lab, *file->text),
+                                         is_copy_of(workbook.starter(*lab), *file->text),
                                          in_workbook == "labs/" + lab->id + "/kernel.cu"});
         }
       }

@@ -11,18 +11,8 @@
 
 namespace clinic::course {
 
-// The workbook's starters and solutions, to know them again whatever ends their lines.
-class Originals {
- public:
-  explicit Originals(const lab::Workbook& workbook);
-
-  [[nodiscard]] bool is_starter(const lab::Lab& lab, const Text& text) const;
-  [[nodiscard]] bool is_solution(const lab::Lab& lab, const Text& text) const;
-
- private:
-  std::map<std::string, std::string> starters_;
-  std::map<std::string, std::string> solutions_;
-};
+// Whether it is the workbook's file `original`, whatever ends its lines. False if there is none.
+bool is_copy_of(const std::filesystem::path& original, const Text& text);
 
 struct Candidate {
   std::string path;
@@ -38,6 +28,6 @@ using Candidates = std::map<std::string, std::vector<Candidate>>;
 // Every file that is no candidate is flagged or counted in `student`.
 Candidates choose_candidates(std::span<const Layout::Placed* const> uploads,
                              std::span<const std::string> ignored, Labs labs,
-                             const Originals& originals, Student& student);
+                             const lab::Workbook& workbook, Student& student);
 
 }  // namespace clinic::course
