@@ -8,6 +8,7 @@
 #include "lab/lab.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace clinic::audit {
 namespace fs = std::filesystem;
@@ -35,14 +36,6 @@ void refuse_clashes(const fs::path& labs, const std::string& id) {
     throw UserError(fmt::format("labs/{} has that {} already. Choose another.", other,
                                 same_number ? "number" : "name"));
   }
-}
-
-std::string renamed(std::string text, const std::string& id) {
-  for (std::size_t at = 0; (at = text.find(kTemplateId, at)) != std::string::npos;
-       at += id.size()) {
-    text.replace(at, kTemplateId.size(), id);
-  }
-  return text;
 }
 
 // In order, among the lines of `lab_ids`.
@@ -81,8 +74,9 @@ std::vector<fs::path> scaffold(const fs::path& checkout, const std::string& id) 
   std::map<fs::path, std::string> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(model)) {
     if (!entry.is_regular_file()) continue;
-    files[checkout / renamed(entry.path().lexically_relative(model), id)] =
-        renamed(support::read_file(entry.path()), id);
+    const std::string name = entry.path().lexically_relative(model);
+    files[checkout / support::replaced(name, kTemplateId, id)] =
+        support::replaced(support::read_file(entry.path()), kTemplateId, id);
   }
   files[checkout / "labs" / id / "kernel.cu"] = files[checkout / "labs" / id / "starter.cu"];
 
