@@ -50,7 +50,8 @@ enum class Fault {
   gpu_stack_overrun,
   gpu_trap,
   gpu_assert,         // condition, thread, block; all may be empty
-  gpu_overrun,        // buffer, its elements, the nearest written, the farthest
+  gpu_wrote_before,   // buffer, its elements, the nearest written, the farthest
+  gpu_wrote_past,     // buffer, its elements, the nearest written, the farthest
   gpu_changed_input,  // buffer, index, old value, new value
 
   // Against a lab's cases.

@@ -17,7 +17,8 @@ TEST_CASE("the JSON has the fields that scripts rely on") {
     "schema": 1, "lab": "07-sample", "verdict": "fail", "score": 10, "seed": 4,
     "backends": ["gpu", "sim"], "cases": {"run": 4, "failed": 1},
     "findings": [{"kind": "race", "line": 1, "case": "b2", "other_lines": [], "count": 1,
-                  "message": "race on sum[0]: Nothing orders the two.", "gpu_only": false}],
+                  "message": "race on sum[0]: Nothing orders the two.", "gpu_only": false,
+                  "sites": [{"lines": [1], "block": null, "thread": null}], "element": null}],
     "notes": ["line 1: x is unused"], "problem": null, "counts": null})");
   for (const auto& field : promised.items()) CHECK(json.at(field.key()) == field.value());
   CHECK(json["checks"][0]["earned"] == 10);

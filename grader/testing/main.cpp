@@ -5,8 +5,11 @@
 #include <cstdio>
 
 #include "support/role.hpp"
+#include "testing/environment.hpp"
 
 namespace {
+
+unsigned skipped_late = 0;  // which doctest takes for passes
 
 class Tally : public doctest::IReporter {
  public:
@@ -19,8 +22,8 @@ class Tally : public doctest::IReporter {
   }
   void test_run_end(const doctest::TestRunStats& run) override {
     std::printf("tally: %u passed, %u failed, %u skipped\n",
-                run.numTestCasesPassingFilters - run.numTestCasesFailed, run.numTestCasesFailed,
-                skipped_);
+                run.numTestCasesPassingFilters - run.numTestCasesFailed - skipped_late,
+                run.numTestCasesFailed, skipped_ + skipped_late);
   }
 
   void report_query(const doctest::QueryData& /*query*/) override {}
@@ -39,6 +42,12 @@ class Tally : public doctest::IReporter {
 };
 
 }  // namespace
+
+void clinic::testing::skip(const std::string& reason) {
+  std::printf("SKIPPED %s: %s\n", doctest::getContextOptions()->currentTest->m_name,
+              reason.c_str());
+  ++skipped_late;
+}
 
 REGISTER_LISTENER("tally", 1, Tally);
 

@@ -24,16 +24,13 @@ TEST_CASE("the simulator gives the answers kept from a GPU") {
   }
 }
 
-bool can_compare() {
-  if (!testing::has_gpu()) return false;
+TEST_CASE("the simulator gives the answers of this machine's GPU" *
+          doctest::skip(!testing::has_gpu())) {
   compile::Compiler compiler;
   Gpus gpus;
-  return unfitness(compiler, gpus).empty();
-}
-
-TEST_CASE("the simulator gives the answers of this machine's GPU" * doctest::skip(!can_compare())) {
-  compile::Compiler compiler;
-  Gpus gpus;
+  if (const std::string problem = unfitness(compiler, gpus); !problem.empty()) {
+    return testing::skip(problem);
+  }
   for (const auto make : kSuites) {
     const Suite suite = make();
     const std::vector<Answer> real = ask_gpu(suite, compiler, gpus);

@@ -250,7 +250,7 @@ ON_A_GPU("a block that needs too many registers is not started") {
   wide.shape.block = 1024;
   const auto outcomes = run_all(*kernel, {launch_of(3), wide, launch_of(3)});
   REQUIRE(outcomes.size() == 2);
-  CHECK(only_title(outcomes[1]) == "too many registers for a block of 1024 threads");
+  CHECK(only_title(outcomes[1]) == "too many registers for a block of 1,024 threads");
 }
 
 ON_A_GPU("a kernel that leaks the device's heap leaves the next a whole one") {

@@ -51,11 +51,12 @@ std::optional<Finding> overrun_of(const Buffer& buffer, View zone, std::byte gua
       return is_before ? fmt::format("{}[-{}]", buffer.name, distance + 1)
                        : fmt::format("{}[{}]", buffer.name, buffer.count() + distance);
     };
-    return Finding{.kind = check::Kind::out_of_bounds,
-                   .fault = check::Fault::gpu_overrun,
-                   .details = {buffer.name, support::counted(buffer.count(), "element"),
-                               element(damage.front()), element(damage.back())},
-                   .count = damage.size()};
+    return Finding{
+        .kind = check::Kind::out_of_bounds,
+        .fault = is_before ? check::Fault::gpu_wrote_before : check::Fault::gpu_wrote_past,
+        .details = {buffer.name, support::counted(buffer.count(), "element"),
+                    element(damage.front()), element(damage.back())},
+        .count = damage.size()};
   }
   return std::nullopt;
 }

@@ -48,8 +48,8 @@ TEST_CASE("a budget of sectors is drawn as the request that breaks it") {
 }
 
 TEST_CASE("a column of a tile meets one bank, and of a padded tile every bank") {
-  const Trace trace =
-      trace_of("__shared__ int a[32][32], b[32][33];\na[t][0] = 1;\nb[t][0] = 1;", "b32-g2-s1");
+  const Trace trace = trace_of(
+      "__shared__ volatile int a[32][32], b[32][33];\na[t][0] = 1;\nb[t][0] = 1;", "b32-g2-s1");
   const auto figure = [&](const char* array) {
     return to_svg(trace, {.parts = {Part::requests}, .filter = {.arrays = {array}}});
   };

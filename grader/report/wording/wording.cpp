@@ -18,6 +18,7 @@ using check::Use;
 // `kernel_wording` has the faults that are left out here.
 std::optional<Wording> pattern_of(Fault fault) {
   const char* invalid = "the launch of {5} is invalid, so it never runs";
+  const char* overrun = "{0} has {1}, and on the GPU the kernel wrote {2}.";
   const std::string direction =
       "It says {1}, but the destination, which comes first, is {2} and the source is {3}.";
   switch (fault) {
@@ -59,8 +60,8 @@ std::optional<Wording> pattern_of(Fault fault) {
                "leaves out the caller."}};
     case Fault::gpu_assert:
       return {{"an assert failed on the GPU", "{0} is false in thread ({1}) of block ({2})."}};
-    case Fault::gpu_overrun:
-      return {{"write outside {0}", "{0} has {1}, and on the GPU the kernel wrote {2}."}};
+    case Fault::gpu_wrote_before: return {{"write before the start of {0}", overrun}};
+    case Fault::gpu_wrote_past: return {{"write past the end of {0}", overrun}};
     case Fault::gpu_changed_input:
       return {{"the input {0} was changed",
                "{0}[{1}] was {2}, and on the GPU the kernel left {3}. An input is read-only."}};
@@ -68,7 +69,7 @@ std::optional<Wording> pattern_of(Fault fault) {
     case Fault::wrong_output: return {{"wrong output", "At {0}, {1}."}};
     case Fault::over_limit:
       return {{"right output, but over the budget",
-               "{0} {1}, where the most allowed is {2}.\nThe budget: {3}"}};
+               "{0} {1}, where the limit is {2}.\nThe budget: {3}"}};
     case Fault::work_grows:
       return {{"right output, but one thread's work grows with the launch",
                "The busiest thread runs {0} instructions at {1}, and {2} at {3}. With 16 times the "
@@ -153,8 +154,12 @@ void add_particulars(const Finding& finding, Wording& wording) {
     case Fault::gpu_assert:
       if (details.at(0).empty()) text.clear();
       return;
-    case Fault::gpu_overrun:
-      if (finding.count > 1) text += fmt::format(" It went at least as far as {}.", details.at(3));
+    case Fault::gpu_wrote_before:
+    case Fault::gpu_wrote_past:
+      if (finding.count == 1) return;
+      text.insert(text.size() - 1,
+                  fmt::format(" and at least {} more, as far as {}",
+                              support::with_commas(finding.count - 1), details.at(3)));
       return;
     case Fault::far_outside:
       text += fmt::format("\nIt lies far past the end of {}.", details.at(1));
