@@ -58,7 +58,7 @@ TEST_CASE("each mistake is one finding, at its line" * doctest::skip(!has_nvcc()
       {"misaligned-store", Kind::out_of_bounds, "writes 8 bytes at once"},
       {"misaligned-later", Kind::out_of_bounds, "8 bytes at once, 4 bytes into in"},
       {"garbage-rounds", Kind::uninitialized, "use of unwritten in[0]"},
-      {"in-helper", Kind::out_of_bounds, "That is in the call on line"},
+      {"in-helper", Kind::out_of_bounds, " by the call on line"},
       {"host-pointer", Kind::out_of_bounds, "out is a host pointer"},
       {"null-pointer", Kind::out_of_bounds, "a null pointer for out"},
       {"moved-pointer", Kind::out_of_bounds, "out points at buffer1[4]"},

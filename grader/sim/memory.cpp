@@ -8,7 +8,9 @@
 namespace clinic::sim {
 namespace {
 
-std::shared_ptr<Region> copy_of(Region& region) {
+std::shared_ptr<Region> copy_of(const std::shared_ptr<Region>& original) {
+  if (original->freed) return original;  // It never changes again.
+  Region& region = *original;
   auto copy = std::make_shared<Region>(Region{.name = region.name,
                                               .element_size = region.element_size,
                                               .space = region.space,
@@ -79,9 +81,9 @@ Region* Memory::find_mapped(Address address) const {
 
 Memory Memory::copy() {
   Memory copy;
-  for (const auto& region : regions_) copy.regions_.push_back(copy_of(*region));
+  for (const auto& region : regions_) copy.regions_.push_back(copy_of(region));
   for (const auto& [end, mapping] : mapped_) {
-    copy.mapped_[end] = {mapping.first, copy_of(*mapping.region)};
+    copy.mapped_[end] = {mapping.first, copy_of(mapping.region)};
   }
   return copy;
 }

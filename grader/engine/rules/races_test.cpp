@@ -12,6 +12,17 @@ bool notes(const Probe& probe, const std::string& part) {
          report::message_of(probed.notes[0]).find(part) != std::string::npos;
 }
 
+TEST_CASE("a race in a function gives the calls that lead to each side") {
+  const Probe probe{"if (t == 0) put(data, 1);\nif (t == 1) relay(data);",
+                    {1, 2},
+                    "__device__ void put(int* at, int value) { *at = value; }\n"
+                    "__device__ void relay(int* at) { put(at, 2); }"};
+  expect_finding(
+      probe,
+      {"race@1000", "thread (0,0,0) reaches line 1000 by the call on line 1.",
+       "thread (1,0,0) reaches line 1000 by the call on line 1001, within the call on line 2."});
+}
+
 TEST_CASE("a plain update races, and an atomic one does not") {
   expect_finding({"data[3] += in[t];"},
                  {"race@1: race on data[3], in global memory", "thread (0,0,0) writes it",

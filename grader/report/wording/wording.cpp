@@ -193,16 +193,25 @@ std::string use_text(const Use& use, const Finding& finding) {
   return fmt::format("{} value {}{}.", is_later ? "\nIn a later launch the" : " The", fate, where);
 }
 
-// Where the explanation has not said so already.
+// "thread (1,0,0) reaches line 4 by the call on line 9, within the call on line 20."
 std::string callers_text(const Finding& finding) {
-  if (finding.sites.empty() || finding.sites[0].callers.empty()) return "";
   if (finding.fault == Fault::barriers_differ || finding.kind == check::Kind::timeout) return "";
+  const std::size_t sides = finding.kind == check::Kind::race ? 2 : 1;
   std::string text;
-  for (const check::SourceLine& call : finding.sites[0].callers) {
-    text += fmt::format("{} the call{}", text.empty() ? "\nThat is in" : ", in",
-                        on_line(call, finding));
+  for (const check::Site& site :
+       std::span(finding.sites).first(std::min(sides, finding.sites.size()))) {
+    if (site.callers.empty()) continue;
+    text +=
+        fmt::format("\n{} reaches line {}",
+                    site.threads ? "thread " + sim::place_text(site.threads->first) : "The host",
+                    site.line.number);
+    for (const check::SourceLine& call : site.callers) {
+      text += (&call == site.callers.data() ? " by the call" : ", within the call") +
+              on_line(call, finding);
+    }
+    text += '.';
   }
-  return text + '.';
+  return text;
 }
 
 // A variable has no call that allocated it.
