@@ -103,11 +103,14 @@ std::string summary_of(const std::vector<Finding>& findings) {
       continue;
     }
     const sim::Thread thread = finding.sites.at(0).threads.value_or(check::Threads{}).id;
+    // A program's empty buffer is a null pointer, and has no offsets.
+    const check::Element element = finding.element.value_or(check::Element{});
     causes.insert(finding.kind == check::Kind::timeout
                       ? "timeout"
                       : fmt::format("{} on line {}, by thread {} of block {}, at byte {}",
                                     name_of(finding.kind), finding.line().value_or(0), thread.rank,
-                                    thread.block, finding.element ? finding.element->offset : 0));
+                                    thread.block,
+                                    element.variable_bytes == 0 ? 0 : element.offset));
   }
   return support::listed(std::vector(causes.begin(), causes.end()));
 }

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <cstring>
 #include <ctime>
 #include <string>
 
@@ -28,12 +27,6 @@ __global__ void sum(const int* in, int* out) {
   if (t == 0) out[blockIdx.x] = s[0];
 })";
 
-engine::Bytes filled(int count, int value) {
-  engine::Bytes bytes(count * sizeof value);
-  for (int i = 0; i < count; ++i) std::memcpy(&bytes[i * sizeof value], &value, sizeof value);
-  return bytes;
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -50,18 +43,17 @@ int main(int argc, char** argv) {
     return 2;
   }
   const engine::Kernel kernel(build, {});
-  using Role = engine::Buffer::Role;
-  const auto element = engine::Element::of<int>();
-  const engine::Launch launch{{blocks, kBlock},
-                              kBlock * sizeof(int),
-                              {{"in", element, Role::input, filled(blocks * kBlock, 1)},
-                               {"out", element, Role::output, filled(blocks, 0)}},
-                              {{"in", 0}, {"out", 1}}};
+  using engine::Buffer;
+  const Buffer sums = Buffer::of("out", Buffer::Role::output, std::vector(blocks, kBlock));
+  engine::Launch launch{{blocks, kBlock}, kBlock * sizeof(int), {}, {{"in", 0}, {"out", 1}}};
+  launch.buffers.push_back(
+      Buffer::of("in", Buffer::Role::input, std::vector(std::size_t{kBlock} * blocks, 1)));
+  launch.buffers.push_back(Buffer::of("out", Buffer::Role::output, std::vector(blocks, 0)));
 
   const std::clock_t start = std::clock();
   const engine::Outcome outcome = engine::simulate(kernel, launch);
   const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-  if (!outcome.findings.empty() || outcome.buffers.at(1) != filled(blocks, kBlock)) {
+  if (!outcome.findings.empty() || outcome.buffers.at(1) != sums.bytes) {
     fmt::print(stderr, "The simulator got the sums wrong.\n");
     return 1;
   }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,12 @@ struct Buffer {
   // Each is empty, or has one flag an element.
   std::vector<bool> padding;  // holds garbage from the start, whatever the role
   std::vector<bool> scratch;  // may end up holding anything
+
+  template <class T>
+  static Buffer of(std::string name, Role role, const std::vector<T>& values) {
+    const auto bytes = std::as_bytes(std::span(values));
+    return {std::move(name), Element::of<T>(), role, {bytes.begin(), bytes.end()}};
+  }
 
   [[nodiscard]] std::size_t count() const { return bytes.size() / element.size; }
   [[nodiscard]] bool is_scratch(std::size_t index) const {

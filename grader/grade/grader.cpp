@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <map>
 #include <numeric>
 #include <utility>
 
@@ -70,59 +69,43 @@ void add_comparisons(CaseCache& cache, const Records& records, Result& result) {
   }
 }
 
-}  // namespace
-
-struct Grader::Shared {
-  Shared(lab::Workbook from, const Settings& settings)
-      : workbook(std::move(from)), builder(settings) {}
-
-  std::shared_ptr<CaseCache> cache(const lab::Lab& lab, std::uint64_t seed) {
-    const std::lock_guard lock(mutex);
-    std::shared_ptr<CaseCache>& kept = caches[&lab];
-    if (!kept || kept->seed() != seed) {
-      kept = std::make_shared<CaseCache>(lab, seed, workbook, builder);
-    }
-    return kept;
-  }
-
-  void grade(const Request& request, Result& result, std::unique_ptr<engine::Kernel>& kernel);
-  void add_gpu(const Builds& builds, CaseCache& cases, std::span<const std::size_t> chosen,
-               Records& records, Result& result) const;
-
-  lab::Workbook workbook;
-  KernelBuilder builder;
-  std::mutex mutex;
-  std::map<const lab::Lab*, std::shared_ptr<CaseCache>> caches;
-};
-
 // Unless a GPU was asked for, one that fails us is left out, and the simulator grades alone.
-void Grader::Shared::add_gpu(const Builds& builds, CaseCache& cases,
-                             std::span<const std::size_t> chosen, Records& records,
-                             Result& result) const {
+void add_gpu(const Builds& builds, bool is_needed, CaseCache& cases,
+             std::span<const std::size_t> chosen, Records& records, Result& result) {
   const auto& [kernel, not_loaded] = builds.on_gpu.get();
   std::string problem = not_loaded;
   if (kernel) {
     Records with_gpu = records;
     run_on_gpu(*kernel, cases, chosen, with_gpu);
-    if (!builder.needs_gpu()) problem = machine_fault_in(cases, with_gpu);
+    if (!is_needed) problem = machine_fault_in(cases, with_gpu);
     if (problem.empty()) {
       records = std::move(with_gpu);
       result.gpu = kernel->gpu().name;
     }
   }
-  if (builder.needs_gpu()) {
+  if (is_needed) {
     result.problem = problem;
   } else if (!problem.empty()) {
     result.notes.push_back("The GPU was left out. " + problem);
   }
 }
 
-void Grader::Shared::grade(const Request& request, Result& result,
-                           std::unique_ptr<engine::Kernel>& kernel) {
+}  // namespace
+
+std::shared_ptr<CaseCache> Grader::cache(const lab::Lab& lab, std::uint64_t seed) {
+  const std::lock_guard lock(mutex_);
+  std::shared_ptr<CaseCache>& kept = caches_[&lab];
+  if (!kept || kept->seed() != seed)
+    kept = std::make_shared<CaseCache>(lab, seed, workbook_, builder_);
+  return kept;
+}
+
+void Grader::grade_into(const Request& request, Result& result,
+                        std::unique_ptr<engine::Kernel>& kernel) {
   const lab::Lab& lab = *request.lab;
   const lab::Weights weights = request.weights.value_or(lab.weights);
   Stopwatch stopwatch;
-  const Builds builds = builder.start(request.source, lab.kernel, KernelBuilder::For::submission);
+  const Builds builds = builder_.start(request.source, lab.kernel, KernelBuilder::For::submission);
   const std::shared_ptr<CaseCache> cases = cache(lab, request.seed);
   const std::vector<std::size_t> chosen = choose_cases(*cases, request);
 
@@ -135,14 +118,14 @@ void Grader::Shared::grade(const Request& request, Result& result,
              request.threads == 0 ? support::usable_cores() : request.threads, records);
   }
   result.timings.simulating = stopwatch.lap();
-  builder.gpus();  // It throws if there must be one and is none.
-  result.compiler = builder.compiler().toolchain().version;
+  builder_.gpus();  // It throws if there must be one and is none.
+  result.compiler = builder_.compiler().toolchain().version;
   result.notes = debug.notes;
   if (!accept(debug, weights, result) || !accept(builds.optimised.get(), weights, result)) return;
   builds.on_gpu.wait();
   result.timings.opening_gpu = stopwatch.lap();
 
-  add_gpu(builds, *cases, chosen, records, result);
+  add_gpu(builds, builder_.needs_gpu(), *cases, chosen, records, result);
   if (result.gpu) {
     if (kernel->is_recursive()) excuse_gpu_failures(records);
     result.timings.on_gpu = stopwatch.lap();
@@ -156,13 +139,6 @@ void Grader::Shared::grade(const Request& request, Result& result,
   add_comparisons(*cases, records, result);
 }
 
-Grader::Grader(lab::Workbook workbook, Settings settings)
-    : shared_(std::make_unique<Shared>(std::move(workbook), settings)) {}
-
-Grader::~Grader() = default;
-
-Result Grader::grade(const Request& request) { return grade_and_keep(request).first; }
-
 std::pair<Result, std::unique_ptr<engine::Kernel>> Grader::grade_and_keep(const Request& request) {
   const Result blank{.lab = request.lab->id,
                      .file = request.source.name,
@@ -171,7 +147,7 @@ std::pair<Result, std::unique_ptr<engine::Kernel>> Grader::grade_and_keep(const 
   Result result = blank;
   std::unique_ptr<engine::Kernel> kernel;
   try {
-    shared_->grade(request, result, kernel);
+    grade_into(request, result, kernel);
   } catch (const support::UserError&) {
     throw;
   } catch (const std::exception& error) {
@@ -181,11 +157,9 @@ std::pair<Result, std::unique_ptr<engine::Kernel>> Grader::grade_and_keep(const 
   return {std::move(result), std::move(kernel)};
 }
 
-const compile::Toolchain& Grader::toolchain() { return shared_->builder.compiler().toolchain(); }
-
 std::vector<std::string> Grader::gpu_names() {
   std::vector<std::string> names;
-  for (const engine::GpuInfo& gpu : shared_->builder.gpus()) names.push_back(gpu.name);
+  for (const engine::GpuInfo& gpu : builder_.gpus()) names.push_back(gpu.name);
   return names;
 }
 

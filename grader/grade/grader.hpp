@@ -1,28 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/kernel.hpp"
+#include "grade/case_cache.hpp"
 #include "grade/result.hpp"
-#include "lab/lab.hpp"
-#include "lab/workbook.hpp"
 
 namespace clinic::grade {
-
-enum class Backend {
-  automatic,  // the simulator and, where one can be used, a GPU
-  gpu,        // the same, but there must be a GPU
-  sim,
-};
-
-struct Settings {
-  Backend backend = Backend::automatic;
-  bool all_gpus = false;  // one worker on every visible GPU, rather than on the first
-};
 
 struct Request {
   const lab::Lab* lab = nullptr;
@@ -38,24 +27,29 @@ struct Request {
 class Grader {
  public:
   // Waits for nothing: the GPU opens while the first submission compiles.
-  explicit Grader(lab::Workbook workbook, Settings settings = {});
-  ~Grader();
+  explicit Grader(lab::Workbook workbook, Settings settings = {})
+      : workbook_(std::move(workbook)), builder_(settings) {}
 
   // Throws `support::UserError` for an unknown case, or if the backend cannot be had. Any fault of
   // ours gives `not_graded`.
-  Result grade(const Request& request);
+  Result grade(const Request& request) { return grade_and_keep(request).first; }
 
   // The same, with the kernel that the simulator ran, if any. That must not outlive this object.
   std::pair<Result, std::unique_ptr<engine::Kernel>> grade_and_keep(const Request& request);
 
-  const compile::Toolchain& toolchain();
+  const compile::Toolchain& toolchain() { return builder_.compiler().toolchain(); }
 
   // Throws `support::UserError` if the backend cannot be had.
   std::vector<std::string> gpu_names();
 
  private:
-  struct Shared;
-  std::unique_ptr<Shared> shared_;
+  std::shared_ptr<CaseCache> cache(const lab::Lab& lab, std::uint64_t seed);
+  void grade_into(const Request& request, Result& result, std::unique_ptr<engine::Kernel>& kernel);
+
+  lab::Workbook workbook_;
+  KernelBuilder builder_;
+  std::mutex mutex_;
+  std::map<const lab::Lab*, std::shared_ptr<CaseCache>> caches_;
 };
 
 }  // namespace clinic::grade

@@ -10,9 +10,19 @@
 
 #include "engine/gpu/gpu.hpp"
 #include "engine/kernel.hpp"
-#include "grade/grader.hpp"
 
 namespace clinic::grade {
+
+enum class Backend {
+  automatic,  // the simulator and, where one can be used, a GPU
+  gpu,        // the same, but there must be a GPU
+  sim,
+};
+
+struct Settings {
+  Backend backend = Backend::automatic;
+  bool all_gpus = false;  // one worker on every visible GPU, rather than on the first
+};
 
 struct Builds {
   std::shared_future<compile::Build> debug;

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "runtime/build_log.hpp"
-#include "runtime/standin_source.hpp"
 #include "sim/target.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -13,12 +12,30 @@
 #include "support/process.hpp"
 #include "support/text.hpp"
 
+namespace clinic::embedded {
+extern const std::string_view target_hpp, wire_hpp, link_hpp, link_cpp, copy_api_cpp,
+    device_api_cpp, error_api_cpp, kernel_api_cpp, memory_api_cpp, stream_api_cpp;
+}
+
 namespace clinic::runtime {
 namespace {
 
 namespace fs = std::filesystem;
 using support::Finished;
 using support::Words;
+
+// The stand-in runtime travels inside `clinic` as source, so there is no library to find, and none
+// that could disagree with the program's CUDA version or compiler. This gives the file to compile.
+fs::path write_standin(const fs::path& folder) {
+  using namespace embedded;
+  support::write_file(folder / "sim/target.hpp", target_hpp);
+  support::write_file(folder / "runtime/standin/wire.hpp", wire_hpp);
+  support::write_file(folder / "runtime/standin/link.hpp", link_hpp);
+  support::write_file(folder / "standin.cpp",
+                      fmt::format("{}{}{}{}{}{}{}", link_cpp, copy_api_cpp, device_api_cpp,
+                                  error_api_cpp, kernel_api_cpp, memory_api_cpp, stream_api_cpp));
+  return folder / "standin.cpp";
+}
 
 class Builder {
  public:

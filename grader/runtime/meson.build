@@ -29,7 +29,6 @@ module = {
     'progress.cpp',
     'server.cpp',
     'sites.cpp',
-    'standin_source.cpp',
   ],
   'tests': ['arena_test.cpp', 'checkup_test.cpp', 'fat_binary_test.cpp'],
   # Nothing links this. It is built with the tests, for the compiler's warnings and for clang-tidy.

@@ -6,42 +6,12 @@
 
 #include "report/wording/wording.hpp"
 #include "runtime/crash.hpp"
-#include "support/message.hpp"
 
 namespace clinic::runtime {
-namespace {
 
+using support::packed;
 using wire::Op;
 using wire::Status;
-
-template <class T>
-void append(std::string& bytes, const T& value) {
-  bytes += support::MessageWriter().put(value).bytes();
-}
-
-}  // namespace
-
-// A message, which comes from a program that may have trampled its own memory.
-class Server::Request {
- public:
-  explicit Request(std::string_view message) : rest_(message), call_(take<wire::Header>()) {
-    call_.call[sizeof call_.call - 1] = '\0';
-  }
-
-  [[nodiscard]] const wire::Header& call() const { return call_; }
-
-  template <class T>
-  T take() {
-    const T value = support::MessageReader(rest_).get<T>();
-    rest_.remove_prefix(sizeof value);
-    return value;
-  }
-  [[nodiscard]] std::string_view rest() const { return rest_; }
-
- private:
-  std::string_view rest_;
-  wire::Header call_;
-};
 
 Server::Server(const Settings& settings, const Built& built, Sites& sites, FindingLog& log)
     : sites_(sites),
@@ -52,8 +22,11 @@ Server::Server(const Settings& settings, const Built& built, Sites& sites, Findi
 std::string Server::answer(std::string_view message) {
   std::optional<Answer> answer;
   try {
-    Request request(message);
-    if (!stopped_) answer = dispatch(request);
+    // The program may have trampled its own memory.
+    support::MessageReader request(message);
+    auto call = request.get<wire::Header>();
+    call.call[sizeof call.call - 1] = '\0';
+    if (!stopped_) answer = dispatch(call, request);
   } catch (const Stop&) {
   } catch (const std::bad_alloc&) {
     log_.cannot_judge("The simulator ran out of memory. Try a smaller size, or --no-races.");
@@ -64,39 +37,36 @@ std::string Server::answer(std::string_view message) {
     stopped_ = true;
     answer = {{.stop = true}, std::exchange(unawaited_.printed, {})};
   }
-  std::string bytes;
-  append(bytes, answer->reply);
-  return bytes + answer->more;
+  return packed(answer->reply) + answer->more;
 }
 
-Server::Answer Server::dispatch(Request& request) {
-  const wire::Header& call = request.call();
+Server::Answer Server::dispatch(const wire::Header& call, support::MessageReader& request) {
   switch (call.op) {
-    case Op::hello: buffers_.set_hosts_view(request.take<wire::Hello>().arena); break;
+    case Op::hello: buffers_.set_hosts_view(request.get<wire::Hello>().arena); break;
     case Op::add_module:
-      request.take<wire::AddModule>();
+      request.get<wire::AddModule>();
       return {{.first = modules_.add_module(request.rest())}};
     case Op::add_kernel: {
-      const auto kernel = request.take<wire::AddKernel>();
+      const auto kernel = request.get<wire::AddKernel>();
       modules_.add_kernel(kernel, request.rest());
       break;
     }
     case Op::add_variable: {
-      const auto variable = request.take<wire::AddVariable>();
+      const auto variable = request.get<wire::AddVariable>();
       return {{.first = modules_.add_variable(variable, request.rest())}};
     }
-    case Op::allocate: return {buffers_.allocate(call, request.take<wire::Allocate>())};
-    case Op::release: return {buffers_.release(call, request.take<wire::Release>())};
-    case Op::describe: return describe(request.take<wire::Describe>());
+    case Op::allocate: return {buffers_.allocate(call, request.get<wire::Allocate>())};
+    case Op::release: return {buffers_.release(call, request.get<wire::Release>())};
+    case Op::describe: return describe(request.get<wire::Describe>());
     case Op::find_symbol:
-      return {modules_.find_symbol(call, request.take<wire::FindSymbol>().symbol)};
+      return {modules_.find_symbol(call, request.get<wire::FindSymbol>().symbol)};
     case Op::copy:
-      return {copies_.copy(call, request.take<wire::Copy>(), fault_ != Status::success)};
-    case Op::fill: return {copies_.fill(call, request.take<wire::Fill>())};
-    case Op::inspect_kernel: return inspect(request.take<wire::InspectKernel>());
-    case Op::list_parameters: return list_parameters(request.take<wire::ListParameters>());
-    case Op::allow_shared: return allow_shared(request.take<wire::AllowShared>());
-    case Op::launch: return launch(request);
+      return {copies_.copy(call, request.get<wire::Copy>(), fault_ != Status::success)};
+    case Op::fill: return {copies_.fill(call, request.get<wire::Fill>())};
+    case Op::inspect_kernel:
+    case Op::list_parameters:
+    case Op::allow_shared:
+    case Op::launch: return about_kernel(call, request);
     case Op::synchronise: return synchronise();
     case Op::error_seen: log_.error_seen(); break;
     case Op::reset:
@@ -104,18 +74,18 @@ Server::Answer Server::dispatch(Request& request) {
       unawaited_.fault = fault_ = Status::success;
       break;
     case Op::lacking: {
-      request.take<wire::Lacking>();
+      request.get<wire::Lacking>();
       const std::string where = report::on_line(sites_.find(call.trace).line, {});
       log_.give_up(fmt::format("The simulator does not support {}{}.", request.rest(),
                                where.empty() ? "" : ", which the program calls" + where));
     }
     case Op::touched: {
-      const wire::Word address = request.take<wire::Touched>().address;
+      const wire::Word address = request.get<wire::Touched>().address;
       const auto finding = touch_finding(buffers_, sites_, unawaited_, call, address);
       if (finding) log_.add(*finding);
       break;
     }
-    case Op::crashed: crashed(request); break;
+    case Op::crashed: crashed(call, request); break;
   }
   return {};
 }
@@ -127,41 +97,29 @@ Server::Answer Server::describe(const wire::Describe& request) {
            .second = wire::kDeviceBytes - buffers_.bytes_in_use()}};
 }
 
-Server::Answer Server::inspect(const wire::InspectKernel& request) {
-  const Kernel* kernel = modules_.kernel(request.function);
+// Each of these requests starts with the kernel's function.
+Server::Answer Server::about_kernel(const wire::Header& call, support::MessageReader& request) {
+  Kernel* kernel = modules_.kernel(support::unpacked<wire::Word>(request.rest()));
   if (kernel == nullptr) return {{.status = Status::invalid_function}};
-  const auto& [registers, local_bytes, static_shared] = kernel->builds.resources();
+  engine::KernelLimits& limits = kernel->limits;
   Answer answer;
-  append(answer.more,
-         wire::Attributes{registers, local_bytes, static_shared, kernel->limits.dynamic_shared,
-                          kernel->limits.most_threads()});
-  return answer;
-}
-
-Server::Answer Server::list_parameters(const wire::ListParameters& request) {
-  const Kernel* kernel = modules_.kernel(request.function);
-  if (kernel == nullptr) return {{.status = Status::invalid_function}};
-  Answer answer;
-  for (const wire::Word size : kernel->parameter_sizes) append(answer.more, size);
-  return answer;
-}
-
-Server::Answer Server::allow_shared(const wire::AllowShared& request) {
-  Kernel* kernel = modules_.kernel(request.function);
-  if (kernel == nullptr) return {{.status = Status::invalid_function}};
-  if (request.bytes > kernel->builds.limits(sim::kTarget.opt_in_shared_bytes).dynamic_shared) {
-    return {{.status = Status::invalid_value}};
+  if (call.op == Op::inspect_kernel) {
+    const auto& [registers, local_bytes, static_shared] = kernel->builds.resources();
+    answer.more = packed(wire::Attributes{registers, local_bytes, static_shared,
+                                          limits.dynamic_shared, limits.most_threads()});
+  } else if (call.op == Op::list_parameters) {
+    for (const wire::Word size : kernel->parameter_sizes) answer.more += packed(size);
+  } else if (call.op == Op::allow_shared) {
+    const wire::Word bytes = request.get<wire::AllowShared>().bytes;
+    if (bytes > kernel->builds.limits(sim::kTarget.opt_in_shared_bytes).dynamic_shared) {
+      return {{.status = Status::invalid_value}};
+    }
+    limits.dynamic_shared = bytes;
+  } else {
+    const auto launch = request.get<wire::Launch>();
+    answer.reply.status = launcher_.launch(call, launch, *kernel, request.rest(), unawaited_);
+    for (const Unawaited::Write& write : unawaited_.writes) answer.more += packed(write.span);
   }
-  kernel->limits.dynamic_shared = request.bytes;
-  return {};
-}
-
-Server::Answer Server::launch(Request& request) {
-  const auto launch = request.take<wire::Launch>();
-  Kernel* kernel = modules_.kernel(launch.function);
-  if (kernel == nullptr) return {{.status = Status::invalid_function}};
-  Answer answer{{launcher_.launch(request.call(), launch, *kernel, request.rest(), unawaited_)}};
-  for (const Unawaited::Write& write : unawaited_.writes) append(answer.more, write.span);
   return answer;
 }
 
@@ -171,14 +129,14 @@ Server::Answer Server::synchronise() {
   return {{.first = static_cast<wire::Word>(fault_)}, std::move(done.printed)};
 }
 
-void Server::crashed(Request& request) {
-  const wire::Word address = request.take<wire::Crashed>().address;
+void Server::crashed(const wire::Header& call, support::MessageReader& request) {
+  const wire::Word address = request.get<wire::Crashed>().address;
   std::vector<wire::Word> registers;
-  while (!request.rest().empty()) registers.push_back(request.take<wire::Word>());
-  if (const auto finding = device_memory_finding(buffers_, request.call(), address, registers)) {
+  while (!request.rest().empty()) registers.push_back(request.get<wire::Word>());
+  if (const auto finding = device_memory_finding(buffers_, call, address, registers)) {
     log_.add(*finding);
   } else {
-    crash_ = request.call().trace;
+    crash_ = call.trace;
   }
 }
 

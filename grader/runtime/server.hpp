@@ -7,6 +7,7 @@
 
 #include "runtime/copies.hpp"
 #include "runtime/launcher.hpp"
+#include "support/message.hpp"
 
 namespace clinic::runtime {
 
@@ -28,20 +29,16 @@ class Server {
   [[nodiscard]] bool has_unshown_printing() const { return !unawaited_.printed.empty(); }
 
  private:
-  class Request;
   struct Answer {
     wire::Reply reply{};
     std::string more;
   };
 
-  Answer dispatch(Request& request);
+  Answer dispatch(const wire::Header& call, support::MessageReader& request);
   Answer describe(const wire::Describe& request);
-  Answer inspect(const wire::InspectKernel& request);
-  Answer list_parameters(const wire::ListParameters& request);
-  Answer allow_shared(const wire::AllowShared& request);
-  Answer launch(Request& request);
+  Answer about_kernel(const wire::Header& call, support::MessageReader& request);
   Answer synchronise();
-  void crashed(Request& request);
+  void crashed(const wire::Header& call, support::MessageReader& request);
 
   Sites& sites_;
   FindingLog& log_;

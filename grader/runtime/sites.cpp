@@ -19,9 +19,7 @@ namespace fs = std::filesystem;
 check::SourceLine parse_line(std::string_view text) {
   const std::size_t colon = text.rfind(':');
   if (colon == std::string_view::npos) return {};
-  check::SourceLine line{std::string(text.substr(0, colon))};
-  std::from_chars(text.data() + colon + 1, text.data() + text.size(), line.number);
-  return line;
+  return {std::string(text.substr(0, colon)), support::leading_number(text.substr(colon + 1))};
 }
 
 }  // namespace

@@ -60,6 +60,8 @@ class MessageReader {
     return value;
   }
 
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
  private:
   std::string_view take(std::size_t size) {
     if (size > rest_.size()) throw std::runtime_error("a child process sent a cut-off message");

@@ -37,14 +37,6 @@ template <class T> __device__ Word bits_of(T value) {
 }
 )";
 
-Buffer buffer_of(std::string name, Buffer::Role role, const Words& words) {
-  const auto bytes = std::as_bytes(std::span(words));
-  return {.name = std::move(name),
-          .element = Element::of<Word>(),
-          .role = role,
-          .bytes = {bytes.begin(), bytes.end()}};
-}
-
 std::string messages_of(const std::vector<check::Finding>& findings) {
   std::string text;
   for (const check::Finding& finding : findings) {
@@ -79,8 +71,8 @@ __global__ void probe({}) {{
 Launch launch_of(const Probe& probe, std::size_t which) {
   const Words unset(probe.shape.threads() * kResultsEach, 0xdeadbeefdeadbeef);
   Launch launch{.shape = probe.shape};
-  launch.buffers.push_back(buffer_of("in", Buffer::Role::input, draw_operands(probe)));
-  launch.buffers.push_back(buffer_of("out", Buffer::Role::output, unset));
+  launch.buffers.push_back(Buffer::of("in", Buffer::Role::input, draw_operands(probe)));
+  launch.buffers.push_back(Buffer::of("out", Buffer::Role::output, unset));
   launch.arguments = {{.name = "in", .buffer = 0},
                       {.name = "out", .buffer = 1},
                       {.name = "which", .element = Element::of<int>(), .bits = which}};
@@ -135,14 +127,15 @@ std::string unfitness(compile::Compiler& compiler, Gpus& gpus) {
   return obstacle(survey, compiler.toolchain().cuda_version);
 }
 
-std::vector<Answer> ask_simulator(const Suite& suite, compile::Compiler& compiler) {
+std::vector<Answer> ask_simulator(const Suite& suite, compile::Compiler& compiler,
+                                  compile::Form form) {
   const auto load = [](const compile::Build& build) {
     // No answer may depend on the simulator's schedule, so the probes of a batch each get another.
     return [kernel = Kernel(build, {})](const Launch& launch, std::size_t probe) {
       return simulate(kernel, launch, {.schedule = probe});
     };
   };
-  return ask(suite, compiler, compile::Form::debug_ptx, sim::kTarget.arch, load);
+  return ask(suite, compiler, form, sim::kTarget.arch, load);
 }
 
 std::vector<Answer> ask_gpu(const Suite& suite, compile::Compiler& compiler, Gpus& gpus) {

@@ -1,4 +1,4 @@
-// Runs suites on the two devices, through the same compiler and device interface as a submission.
+// Runs suites on the two devices, through the same compiler and engine as a submission.
 #pragma once
 
 #include <string>
@@ -14,7 +14,8 @@ namespace clinic::engine::conformance {
 std::string unfitness(compile::Compiler& compiler, Gpus& gpus);
 
 // One for each probe of the suite, in order.
-std::vector<Answer> ask_simulator(const Suite& suite, compile::Compiler& compiler);
+std::vector<Answer> ask_simulator(const Suite& suite, compile::Compiler& compiler,
+                                  compile::Form form = compile::Form::debug_ptx);
 std::vector<Answer> ask_gpu(const Suite& suite, compile::Compiler& compiler, Gpus& gpus);
 
 }  // namespace clinic::engine::conformance

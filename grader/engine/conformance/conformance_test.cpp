@@ -9,14 +9,17 @@
 namespace clinic::engine::conformance {
 namespace {
 
-TEST_CASE("the simulator gives the answers kept from a GPU") {
+TEST_CASE("the simulator gives the answers kept from a GPU, in both builds") {
+  compile::Form form = compile::Form::debug_ptx;
+  SUBCASE("debug") {}
+  SUBCASE("optimised") { form = compile::Form::optimised_cubin; }
   compile::Compiler compiler;
   for (const auto make : kSuites) {
     const Suite suite = make();
     const Golden golden =
         Golden::parse(support::read_file(testing::source_root() / golden_path(suite)));
     CHECK_MESSAGE(golden.size() == suite.probes.size(), suite.name);
-    const std::vector<Answer> answers = ask_simulator(suite, compiler);
+    const std::vector<Answer> answers = ask_simulator(suite, compiler, form);
     for (std::size_t i = 0; i < answers.size(); ++i) {
       const std::string objection = golden.objection(suite.probes[i], answers[i]);
       CHECK_MESSAGE(objection.empty(), suite.probes[i].name, ": ", objection);

@@ -58,11 +58,6 @@ std::unique_ptr<GpuKernel> load(const std::string& source, std::chrono::seconds 
 std::string plain() { return std::string(kProbe); }
 std::string with_traces() { return "#define TRACES\n" + plain(); }
 
-Buffer buffer_of(const char* name, Buffer::Role role, const std::vector<int>& values) {
-  const auto bytes = std::as_bytes(std::span(values));
-  return {name, Element::of<int>(), role, Bytes(bytes.begin(), bytes.end())};
-}
-
 std::vector<int> counting(int n, int first) {
   std::vector<int> values(n);
   std::iota(values.begin(), values.end(), first);
@@ -72,8 +67,8 @@ std::vector<int> counting(int n, int first) {
 // `in` counts from `first`, and `out` holds ones.
 Launch launch_of(int n, Act act = kBehave, int first = 100) {
   return {.shape = {n / 256 + 1, 256},
-          .buffers = {buffer_of("in", Buffer::Role::input, counting(n, first)),
-                      buffer_of("out", Buffer::Role::inout, std::vector(n, 1))},
+          .buffers = {Buffer::of("in", Buffer::Role::input, counting(n, first)),
+                      Buffer::of("out", Buffer::Role::inout, std::vector(n, 1))},
           .arguments = {{.buffer = 0},
                         {.buffer = 1},
                         {.bits = static_cast<std::uint64_t>(n)},
@@ -83,7 +78,7 @@ Launch launch_of(int n, Act act = kBehave, int first = 100) {
 bool is_right(const Outcome& outcome, int n, int first = 100) {
   return outcome.status == Status::finished && outcome.findings.empty() &&
          outcome.buffers[0].empty() &&
-         outcome.buffers[1] == buffer_of("", {}, counting(n, first + 1)).bytes;
+         outcome.buffers[1] == Buffer::of("", {}, counting(n, first + 1)).bytes;
 }
 
 int first_output(const Outcome& outcome) {

@@ -5,7 +5,6 @@
 
 #include <cstring>
 #include <numeric>
-#include <span>
 
 #include "compile/compiler.hpp"
 
@@ -13,11 +12,6 @@ namespace clinic::engine {
 namespace {
 
 constexpr std::size_t kElements = 64;
-
-Buffer buffer_of(const char* name, Buffer::Role role, const std::vector<int>& values) {
-  const auto bytes = std::as_bytes(std::span(values));
-  return {name, Element::of<int>(), role, {bytes.begin(), bytes.end()}};
-}
 
 std::vector<int> ints_of(const Bytes& bytes) {
   std::vector<int> values(kElements);
@@ -30,9 +24,9 @@ Probed launch(const Kernel& kernel, const Probe& probe, const LaunchOptions& opt
   std::iota(counting.begin(), counting.end(), 0);
   const Launch launch{probe.shape,
                       probe.dynamic_shared,
-                      {buffer_of("out", Buffer::Role::output, std::vector(kElements, -1)),
-                       buffer_of("in", Buffer::Role::input, counting),
-                       buffer_of("data", Buffer::Role::inout, std::vector(kElements, 0))},
+                      {Buffer::of("out", Buffer::Role::output, std::vector(kElements, -1)),
+                       Buffer::of("in", Buffer::Role::input, counting),
+                       Buffer::of("data", Buffer::Role::inout, std::vector(kElements, 0))},
                       {{"out", 0}, {"in", 1}, {"data", 2}}};
   return {simulate(kernel, launch, options)};
 }
