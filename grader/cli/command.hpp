@@ -30,23 +30,8 @@ struct Option {
 // and for wrong usage it throws, so the command goes no further.
 using Parse = std::function<void(const std::vector<Option>& options)>;
 
-// A command as a class, which `Registration::make` turns into such a function.
-class Command {
- public:
-  virtual ~Command() = default;
-  virtual std::vector<Option> options() = 0;
-  virtual Exit run() = 0;
-};
-
 struct Registration {
   enum class Group { students, instructors, authors, machine };
-
-  template <class T>
-  static Exit make(const Parse& parse) {
-    T command;
-    parse(command.options());
-    return command.run();
-  }
 
   Registration(const char* name, Group group, const char* summary,
                Exit (*run)(const Parse&)) noexcept;

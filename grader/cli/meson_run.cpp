@@ -92,77 +92,64 @@ std::string recap_of(const grade::Result& result, std::string_view source,
          report::steps_text(steps, kSmallScreen);
 }
 
-class MesonTest : public Command {
- public:
-  std::vector<Option> options() override {
-    return {{.names = "LAB", .value = &lab_name_, .help = "The lab to grade", .required = true},
-            {.names = "NOTES",
-             .value = &notes_file_,
-             .help = "A file that the tests of one run share",
-             .required = true}};
-  }
-
-  Exit run() override {
-    const lab::Workbook workbook = lab::Workbook::current();
-    const lab::Lab& lab = lab::find_lab(lab_name_);
-    RunNotes notes = RunNotes::read(notes_file_);
-    Outcome outcome;
-    try {
-      outcome = grade_and_show(workbook, lab, notes.failed > 0);
-    } catch (const support::UserError& error) {
-      outcome = {Exit::usage, kSmallScreen.paragraph("clinic: ", error.what())};
-      fmt::print("{}", outcome.recap);
-    }
-
-    if (outcome.exit == Exit::fail) ++notes.failed;
-    if (outcome.exit == Exit::pass) {
-      ++notes.passed;
-    } else if (notes.recap.empty() || &lab == &study::Progress(workbook).current()) {
-      notes.recap = outcome.recap;
-    }
-    if (++notes.graded == workbook.labs().size() && !notes.recap.empty()) {
-      fmt::print("\n{} of {} passed. The lab to work on:\n\n{}", notes.passed,
-                 support::counted(notes.graded, "lab"), notes.recap);
-    }
-    notes.write(notes_file_);
-    return outcome.exit;
-  }
-
- private:
-  struct Outcome {
-    Exit exit = Exit::pass;
-    std::string recap;
-  };
-
-  static Outcome grade_and_show(const lab::Workbook& workbook, const lab::Lab& lab,
-                                bool after_a_failure) {
-    const grade::Request request{.lab = &lab, .source = read_kernel(workbook, lab)};
-    const grade::Result result = grade::Grader(workbook).grade(request);
-    study::Progress(workbook).record(lab, result, request.source.bytes);
-
-    std::vector<report::NextStep> steps = steps_after(result, workbook);
-    if (!steps.empty() && !typed_in_this_folder()) {
-      steps.insert(steps.begin(),
-                   {"first", "cd " + support::shell_quote(workbook.root().string())});
-    }
-    const bool failed = result.verdict == grade::Verdict::fail;
-    if (failed && after_a_failure && workbook.untouched(lab)) {
-      fmt::print("{}\n", unstarted_line(result, workbook, kSmallScreen));
-    } else {
-      fmt::print("{}", report::to_text(result, request.source.bytes, kSmallScreen, steps));
-    }
-
-    if (result.verdict == grade::Verdict::pass) return {};
-    return {failed ? Exit::fail : Exit::meson_skip, recap_of(result, request.source.bytes, steps)};
-  }
-
-  std::string lab_name_;
-  std::string notes_file_;
+struct Outcome {
+  Exit exit = Exit::pass;
+  std::string recap;
 };
 
+Outcome grade_and_show(const lab::Workbook& workbook, const lab::Lab& lab, bool after_a_failure) {
+  const grade::Request request{.lab = &lab, .source = read_kernel(workbook, lab)};
+  const grade::Result result = grade::Grader(workbook).grade(request);
+  study::Progress(workbook).record(lab, result, request.source.bytes);
+
+  std::vector<report::NextStep> steps = steps_after(result, workbook);
+  if (!steps.empty() && !typed_in_this_folder()) {
+    steps.insert(steps.begin(), {"first", "cd " + support::shell_quote(workbook.root().string())});
+  }
+  const bool failed = result.verdict == grade::Verdict::fail;
+  if (failed && after_a_failure && workbook.untouched(lab)) {
+    fmt::print("{}\n", unstarted_line(result, workbook, kSmallScreen));
+  } else {
+    fmt::print("{}", report::to_text(result, request.source.bytes, kSmallScreen, steps));
+  }
+
+  if (result.verdict == grade::Verdict::pass) return {};
+  return {failed ? Exit::fail : Exit::meson_skip, recap_of(result, request.source.bytes, steps)};
+}
+
+Exit run_meson_test(const Parse& parse) {
+  std::string lab_name;
+  std::string notes_file;
+  parse({{"LAB", &lab_name, "The lab to grade"},
+         {"NOTES", &notes_file, "A file that the tests of one run share"}});
+
+  const lab::Workbook workbook = lab::Workbook::current();
+  const lab::Lab& lab = lab::find_lab(lab_name);
+  RunNotes notes = RunNotes::read(notes_file);
+  Outcome outcome;
+  try {
+    outcome = grade_and_show(workbook, lab, notes.failed > 0);
+  } catch (const support::UserError& error) {
+    outcome = {Exit::usage, kSmallScreen.paragraph("clinic: ", error.what())};
+    fmt::print("{}", outcome.recap);
+  }
+
+  if (outcome.exit == Exit::fail) ++notes.failed;
+  if (outcome.exit == Exit::pass) {
+    ++notes.passed;
+  } else if (notes.recap.empty() || &lab == &study::Progress(workbook).current()) {
+    notes.recap = outcome.recap;
+  }
+  if (++notes.graded == workbook.labs().size() && !notes.recap.empty()) {
+    fmt::print("\n{} of {} passed. The lab to work on:\n\n{}", notes.passed,
+               support::counted(notes.graded, "lab"), notes.recap);
+  }
+  notes.write(notes_file);
+  return outcome.exit;
+}
+
 const Registration kMesonTestCommand("meson-test", Registration::Group::machine,
-                                     "Grade one lab on behalf of `meson test`",
-                                     Registration::make<MesonTest>);
+                                     "Grade one lab on behalf of `meson test`", run_meson_test);
 
 }  // namespace
 }  // namespace clinic::cli

@@ -1,7 +1,7 @@
-#include "grade/diagnosis.hpp"
-
+// From the failing cases to what the student is told: each cause once, and what it led to.
 #include <algorithm>
 
+#include "grade/stages.hpp"
 #include "grade/symptoms.hpp"
 
 namespace clinic::grade {

@@ -1,6 +1,8 @@
-#include "grade/gpu_runs.hpp"
-
+// The GPU's part in a grade. It comes after the simulator's, which keeps what would hang or crash
+// the GPU away from it.
 #include <algorithm>
+
+#include "grade/stages.hpp"
 
 namespace clinic::grade {
 namespace {

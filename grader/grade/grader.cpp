@@ -6,10 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "grade/diagnosis.hpp"
-#include "grade/gpu_runs.hpp"
-#include "grade/score.hpp"
-#include "grade/simulation.hpp"
+#include "grade/stages.hpp"
 #include "grade/symptoms.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"

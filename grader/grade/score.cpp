@@ -1,8 +1,8 @@
-#include "grade/score.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
+
+#include "grade/stages.hpp"
 
 namespace clinic::grade {
 namespace {

@@ -1,5 +1,5 @@
-#include "grade/simulation.hpp"
-
+// The simulator's part in a grade. Cases run on many cores, and the records come out as if they had
+// run in order, each check stopping at its first failure.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "engine/single_launch.hpp"
+#include "grade/stages.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 

@@ -1,5 +1,3 @@
-#include "ptx/body.hpp"
-
 #include <array>
 #include <utility>
 

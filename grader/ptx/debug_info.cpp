@@ -5,7 +5,6 @@
 
 #include "ptx/dwarf.hpp"
 #include "ptx/limits.hpp"
-#include "ptx/shared_shapes.hpp"
 
 namespace clinic::ptx {
 namespace {

@@ -48,4 +48,7 @@ DebugInfo read_debug_info(const Module& module);
 // "_ZZ4scanPiE4tile" gives "tile" and "_Z4scanPi" gives "scan". Other names come back unchanged.
 std::string plain_name(const std::string& ptx_name);
 
+// A part of `read_debug_info`: adds the shared variables that `info` lacks.
+void infer_shared_shapes(const Module& module, DebugInfo& info);
+
 }  // namespace clinic::ptx

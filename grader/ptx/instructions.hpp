@@ -41,4 +41,7 @@ class InstructionParser {
   std::vector<Operand> operands_;
 };
 
+// Reads a function's body, from its `{` to its `}`. Its parameters are already in scope.
+void parse_body(Lexer& lexer, Scopes& scopes, Module& module, Function& function);
+
 }  // namespace clinic::ptx

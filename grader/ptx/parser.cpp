@@ -4,9 +4,9 @@
 #include <limits>
 #include <utility>
 
-#include "ptx/body.hpp"
 #include "ptx/constant.hpp"
 #include "ptx/declarations.hpp"
+#include "ptx/instructions.hpp"
 #include "ptx/lexer.hpp"
 #include "ptx/scopes.hpp"
 

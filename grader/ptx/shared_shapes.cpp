@@ -1,6 +1,9 @@
-#include "ptx/shared_shapes.hpp"
-
+// NVRTC writes no DWARF for a `__shared__` variable inside a function. But -G code indexes an array
+// one dimension at a time, so the strides that are added to its address give its shape. Its
+// loads and stores give the type of its elements.
 #include <algorithm>
+
+#include "ptx/debug_info.hpp"
 
 namespace clinic::ptx {
 namespace {

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "report/wording/wording.hpp"
-#include "runtime/lessons.hpp"
 
 namespace clinic::runtime {
 namespace {

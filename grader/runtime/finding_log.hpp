@@ -52,4 +52,7 @@ class FindingLog {
   bool copied_back_ = false;
 };
 
+// With the labs that teach it.
+report::ProgramFinding with_labs(const check::Finding& finding);
+
 }  // namespace clinic::runtime

@@ -1,6 +1,6 @@
-#include "runtime/lessons.hpp"
-
+// Which of the workbook's lessons a finding is a case of.
 #include "lab/lab.hpp"
+#include "runtime/finding_log.hpp"
 
 namespace clinic::runtime {
 namespace {

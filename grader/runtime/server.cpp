@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "report/wording/wording.hpp"
-#include "runtime/crash.hpp"
 
 namespace clinic::runtime {
 
@@ -79,12 +78,7 @@ Server::Answer Server::dispatch(const wire::Header& call, support::MessageReader
       log_.give_up(fmt::format("The simulator does not support {}{}.", request.rest(),
                                where.empty() ? "" : ", which the program calls" + where));
     }
-    case Op::touched: {
-      const wire::Word address = request.get<wire::Touched>().address;
-      const auto finding = touch_finding(buffers_, sites_, unawaited_, call, address);
-      if (finding) log_.add(*finding);
-      break;
-    }
+    case Op::touched: touched(call, request.get<wire::Touched>().address); break;
     case Op::crashed: crashed(call, request); break;
   }
   return {};
@@ -127,17 +121,6 @@ Server::Answer Server::synchronise() {
   Unawaited done = std::exchange(unawaited_, {});
   if (fault_ == Status::success) fault_ = done.fault;
   return {{.first = static_cast<wire::Word>(fault_)}, std::move(done.printed)};
-}
-
-void Server::crashed(const wire::Header& call, support::MessageReader& request) {
-  const wire::Word address = request.get<wire::Crashed>().address;
-  std::vector<wire::Word> registers;
-  while (!request.rest().empty()) registers.push_back(request.get<wire::Word>());
-  if (const auto finding = device_memory_finding(buffers_, call, address, registers)) {
-    log_.add(*finding);
-  } else {
-    crash_ = call.trace;
-  }
 }
 
 }  // namespace clinic::runtime

@@ -38,6 +38,7 @@ class Server {
   Answer describe(const wire::Describe& request);
   Answer about_kernel(const wire::Header& call, support::MessageReader& request);
   Answer synchronise();
+  void touched(const wire::Header& call, wire::Word address);
   void crashed(const wire::Header& call, support::MessageReader& request);
 
   Sites& sites_;

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "sim/decode/families.hpp"
-#include "sim/decode/simplify.hpp"
 
 namespace clinic::sim::decode {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "sim/decode/linker.hpp"
 
@@ -8,5 +9,10 @@ namespace clinic::sim::decode {
 
 // Any function decodes: what the simulator lacks becomes `Op::unsupported`.
 Routine routine(Linker& linker, std::uint32_t function);
+
+void simplify(Routine& routine, Linker& linker);
+
+// Each branch to `i` becomes one to `places[i]`.
+void retarget(Routine& routine, std::span<const std::uint32_t> places);
 
 }  // namespace clinic::sim::decode

@@ -1,8 +1,10 @@
-#include "sim/decode/simplify.hpp"
-
+// -G code is mostly copies between registers that are used once. Removing those, and using their
+// rows again, halves the instructions and keeps a frame in the cache. No access, branch or barrier
+// moves, and nothing is carried from one basic block to another, so no fault can be hidden.
 #include <algorithm>
 #include <utility>
 
+#include "sim/decode/decode.hpp"
 #include "sim/decode/moves.hpp"
 
 namespace clinic::sim::decode {

@@ -6,7 +6,6 @@
 
 #include "sim/machine/block_dispatcher.hpp"
 #include "sim/machine/step.hpp"
-#include "sim/machine/turn.hpp"
 
 namespace clinic::sim {
 namespace machine {

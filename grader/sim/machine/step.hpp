@@ -42,4 +42,13 @@ void release_collectives(Machine& machine, Block& block, Warp& warp);
 void require_no_collective(Machine& machine, const Block& block);
 void release_barrier(Machine& machine, Block& block);
 
+enum class TurnEnd {
+  blocked,   // every lane has exited or waits for others to arrive
+  spinning,  // or polls memory that has not changed
+  working,
+  interrupted,  // after an atomic, so that other warps and blocks get in before its next
+};
+
+TurnEnd take_turn(Machine& machine, Block& block, Warp& warp);
+
 }  // namespace clinic::sim::machine

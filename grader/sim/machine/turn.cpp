@@ -1,5 +1,6 @@
-#include "sim/machine/turn.hpp"
-
+// One warp's turn. Of its groups, the one that is earliest in the code runs, so lanes that took
+// different branches join again where the branches meet. A group that only polls lets the others
+// by.
 #include <algorithm>
 #include <utility>
 

@@ -1,13 +1,17 @@
-// The GPU's part in a grade. It comes after the simulator's, which keeps what would hang or crash
-// the GPU away from it.
+// The stages of one grade, in their order. Each has a source file of its own.
 #pragma once
 
 #include <span>
 
 #include "grade/case_cache.hpp"
+#include "grade/result.hpp"
 #include "grade/trial.hpp"
 
 namespace clinic::grade {
+
+// `chosen` are indices of cases, in order.
+void simulate(const engine::Kernel& kernel, CaseCache& cache, std::span<const std::size_t> chosen,
+              unsigned threads, Records& records);
 
 void run_on_gpu(const engine::GpuKernel& kernel, CaseCache& cache,
                 std::span<const std::size_t> chosen, Records& records);
@@ -18,5 +22,12 @@ std::string machine_fault_in(CaseCache& cache, const Records& records);
 // For a recursive kernel: what failed on the GPU alone becomes unjudged. CUDA 13.0 can build code
 // that reaches a barrier with its warp still split by the recursion, and the stack is small.
 void excuse_gpu_failures(Records& records);
+
+// Fills the checks, the counts of cases, the verdict, the score and, if it is empty, the problem.
+void score(std::span<const lab::Case> cases, const Records& records, const lab::Weights& weights,
+           Result& result);
+
+// Fills the findings, the evidence and the printing, and adds notes.
+void diagnose(const lab::Lab& lab, CaseCache& cache, const Records& records, Result& result);
 
 }  // namespace clinic::grade
