@@ -16,18 +16,6 @@ namespace {
 
 using BuildStatus = compile::Build::Status;
 
-class Stopwatch {
- public:
-  double lap() {
-    const Clock::time_point before = std::exchange(last_, Clock::now());
-    return std::chrono::duration<double>(last_ - before).count();
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point last_ = Clock::now();
-};
-
 // False if the grade ends here.
 bool accept(const compile::Build& build, const lab::Weights& weights, Result& result) {
   if (build.status == BuildStatus::built) return true;
@@ -101,31 +89,34 @@ void Grader::grade_into(const Request& request, Result& result,
                         std::unique_ptr<engine::Kernel>& kernel) {
   const lab::Lab& lab = *request.lab;
   const lab::Weights weights = request.weights.value_or(lab.weights);
-  Stopwatch stopwatch;
+  auto lap = [last = std::chrono::steady_clock::now()]() mutable {
+    const auto before = std::exchange(last, std::chrono::steady_clock::now());
+    return std::chrono::duration<double>(last - before).count();
+  };
   const Builds builds = builder_.start(request.source, lab.kernel, KernelBuilder::For::submission);
   const std::shared_ptr<CaseCache> cases = cache(lab, request.seed);
   const std::vector<std::size_t> chosen = choose_cases(*cases, request);
 
   Records records(cases->cases().size());
   const compile::Build& debug = builds.debug.get();
-  result.timings.compiling = stopwatch.lap();
+  result.timings.compiling = lap();
   if (debug.status == BuildStatus::built) {
     kernel = std::make_unique<engine::Kernel>(debug, builds.optimised);
     simulate(*kernel, *cases, chosen,
              request.threads == 0 ? support::usable_cores() : request.threads, records);
   }
-  result.timings.simulating = stopwatch.lap();
+  result.timings.simulating = lap();
   builder_.gpus();  // It throws if there must be one and is none.
   result.compiler = builder_.compiler().toolchain().version;
   result.notes = debug.notes;
   if (!accept(debug, weights, result) || !accept(builds.optimised.get(), weights, result)) return;
   builds.on_gpu.wait();
-  result.timings.opening_gpu = stopwatch.lap();
+  result.timings.opening_gpu = lap();
 
   add_gpu(builds, builder_.needs_gpu(), *cases, chosen, records, result);
   if (result.gpu) {
     if (kernel->is_recursive()) excuse_gpu_failures(records);
-    result.timings.on_gpu = stopwatch.lap();
+    result.timings.on_gpu = lap();
   }
   if (request.only_case && !records[chosen.front()].ran()) {
     result.problem =

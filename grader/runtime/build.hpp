@@ -1,15 +1,30 @@
 // Builds the user's program with nvcc, against the stand-in runtime in place of libcudart.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include "check/finding.hpp"
 #include "compile/toolkit.hpp"
-#include "runtime/settings.hpp"
 
 namespace clinic::runtime {
+
+// Some ten seconds to a minute of the simulator's time.
+inline constexpr std::uint64_t kDefaultLimit = 1'000'000'000;
+
+// What `clinic check` is asked to do.
+struct Settings {
+  std::vector<std::string> sources;
+  std::vector<std::string> nvcc_options;
+  std::vector<std::string> arguments;
+
+  std::uint64_t limit = kDefaultLimit;  // of warp instructions in one block; 0 for none
+  std::uint64_t schedule = 0;           // as in `sim::Launch`
+  bool check_races = true;
+  bool output_to_stderr = false;
+};
 
 // A .cu file's device code as a GPU would get it.
 struct OptimisedFile {

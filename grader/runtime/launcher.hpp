@@ -9,7 +9,6 @@
 #include "runtime/arguments.hpp"
 #include "runtime/footprint.hpp"
 #include "runtime/progress.hpp"
-#include "runtime/settings.hpp"
 
 namespace clinic::runtime {
 
