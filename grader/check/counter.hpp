@@ -17,6 +17,7 @@ class Counter final : public sim::Observer {
   void block_started(sim::Resident resident) override;
   void block_ended(sim::Resident resident) override;
   void barrier_passed(sim::Resident resident, sim::Line line) override;
+  [[nodiscard]] bool counts_work() const override { return true; }
   void worked(const sim::Actors& by, std::uint64_t instructions) override;
   void accessed(const sim::Access& access) override;
 

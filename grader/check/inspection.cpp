@@ -20,19 +20,12 @@ std::vector<std::unique_ptr<Checker>> checkers_for(sim::Memory& memory, const Op
   return checkers;
 }
 
-struct Printout final : sim::Observer {
-  std::string text;
-  void printed(std::string_view more) override { text += more; }
-};
-
 }  // namespace
 
 Inspection inspect(const sim::Program& program, const sim::Program& debug_build,
                    sim::Memory& memory, const sim::Launch& launch, const Options& options) {
   const auto checkers = checkers_for(memory, options);
-  Printout printout;
   std::vector<sim::Observer*> observers = options.observers;
-  observers.push_back(&printout);
   for (const auto& checker : checkers) observers.push_back(checker.get());
   Inspection inspection{sim::run(program, memory, launch, observers)};
 
@@ -45,7 +38,6 @@ Inspection inspect(const sim::Program& program, const sim::Program& debug_build,
     merge(is_harmless(finding.fault) ? inspection.notes : inspection.findings, finding);
   }
   inspection.gpu_fault = report.gpu_fault;
-  inspection.printed = std::move(printout.text);
   return inspection;
 }
 

@@ -34,7 +34,6 @@ struct Inspection {
   std::vector<Finding> findings;  // each cause once, and before what it can lead to
   std::vector<Finding> notes;
   GpuFault gpu_fault = GpuFault::none;
-  std::string printed;
 };
 
 // `debug_build` is the same kernel with its debug information, or else `program` again.

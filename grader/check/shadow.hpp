@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "check/ordering.hpp"
@@ -52,17 +53,15 @@ class Shadow {
     }
   }
 
-  void add(std::uint64_t word, Record record) {
-    record.next = heads_[word];
+  void add(std::uint64_t word, const Record& record) {
     if (spare_ == 0) {
-      heads_[word] = first_ + records_.size();
-      records_.push_back(record);
-    } else {
-      heads_[word] = spare_;
-      Record& place = records_[spare_ - first_];
-      spare_ = place.next;
-      place = record;
+      spare_ = first_ + records_.size();
+      records_.emplace_back();
     }
+    Record& place = records_[spare_ - first_];
+    const std::uint32_t number = std::exchange(spare_, place.next);
+    place = record;
+    place.next = std::exchange(heads_[word], number);
   }
 
  private:

@@ -20,6 +20,7 @@ View View::joined(const View& other) const {
   if (empty()) return other;
   if (other.empty() || entries_ == other.entries_) return *this;
   std::vector<Entry> both;
+  both.reserve(entries_->size() + other.entries_->size());
   std::ranges::merge(*entries_, *other.entries_, std::back_inserter(both), {}, &Entry::channel,
                      &Entry::channel);
   std::size_t kept = 0;

@@ -122,7 +122,8 @@ Outcome Engine::launch(const Kernel& kernel, sim::Launch launch, const LaunchOpt
     return outcome;
   }
 
-  const bool may_hide_races = options.check_races && ++launches_[&kernel] <= kMostReversals &&
+  const bool may_hide_races = options.check_races && options.may_reverse &&
+                              ++launches_[&kernel] <= kMostReversals &&
                               (debug->code().has_fence || debug->code().has_compare_and_swap);
   const bool is_observed = options.observers.contains(Run::optimised);
   const auto wants_optimised = [&] { return options.count || kernel.may_widen_accesses(); };
@@ -136,7 +137,7 @@ Outcome Engine::launch(const Kernel& kernel, sim::Launch launch, const LaunchOpt
   take_ending(seen.ending, outcome);
   outcome.findings = std::move(seen.findings);
   outcome.notes = std::move(seen.notes);
-  outcome.printed = std::move(seen.printed);
+  outcome.printed = std::move(seen.ending.printed);
   outcome.gpu_fault = seen.gpu_fault;
   if (outcome.status != Outcome::Status::finished) return outcome;
 

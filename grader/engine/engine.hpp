@@ -19,6 +19,7 @@ namespace clinic::engine {
 struct LaunchOptions {
   std::uint64_t schedule = 0;  // as in `sim::Launch`
   bool check_races = true;
+  bool may_reverse = true;
   bool count = false;
   std::function<bool(std::uint64_t blocks_done)> abandon;  // polled; true leaves it `unjudged`
   check::OutputTest is_output;

@@ -21,6 +21,10 @@ using lab::Check;
 constexpr unsigned kThreadsToSpare = 4;
 constexpr std::int64_t kLongLaunch = 16384;
 
+// Only cases this small are reversed too. Each lab has dozens, and a large one takes as long as
+// all.
+constexpr std::int64_t kSmallLaunch = 1024;
+
 // The first case of each check that did not pass.
 class Stops {
  public:
@@ -73,8 +77,10 @@ void hold_to_budget(const engine::Kernel& kernel, const lab::Case& one,
 
 Trial try_case(const engine::Kernel& kernel, const lab::Case& one, const lab::CaseData& data,
                const std::function<bool(std::uint64_t)>& abandon) {
-  engine::LaunchOptions options{
-      .schedule = one.schedule, .count = one.check == Check::budget, .abandon = abandon};
+  engine::LaunchOptions options{.schedule = one.schedule,
+                                .may_reverse = one.shape.threads() <= kSmallLaunch,
+                                .count = one.check == Check::budget,
+                                .abandon = abandon};
   Trial trial(engine::simulate(kernel, data.launch, options), data);
   if (options.count && trial.passed()) hold_to_budget(kernel, one, options, trial.outcome);
 

@@ -86,9 +86,11 @@ class Observer {
 
   virtual void block_started(Resident /*resident*/) {}
   virtual void block_ended(Resident /*resident*/) {}
-  virtual void worked(const Actors& /*by*/, std::uint64_t /*instructions*/) {}
   virtual void accessed(const Access& /*access*/) {}
-  virtual void printed(std::string_view /*text*/) {}
+
+  // This event is so frequent that it is only sure to be told to those that ask.
+  [[nodiscard]] virtual bool counts_work() const { return false; }
+  virtual void worked(const Actors& /*by*/, std::uint64_t /*instructions*/) {}
 
   // A thread that has exited counts as arriving, at either kind of barrier.
   virtual void barrier_passed(Resident /*resident*/, Line /*line*/) {}

@@ -59,6 +59,7 @@ struct Ending {
   std::string detail;
   std::vector<Party> parties;
   std::uint64_t steps = 0;
+  std::string printed;
   std::vector<Line> callers;  // by calling context: the line of the call that opened it
 };
 

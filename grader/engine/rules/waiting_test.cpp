@@ -52,6 +52,7 @@ TEST_CASE("an endless loop ends, with where each thread is") {
 TEST_CASE("a loop of what is slow to check meets the limit in fewer instructions") {
   struct Work : sim::Observer {
     std::uint64_t instructions = 0;
+    [[nodiscard]] bool counts_work() const override { return true; }
     void worked(const sim::Actors& /*by*/, std::uint64_t count) override { instructions += count; }
   };
   const auto until_stopped = [](const std::string& body) {

@@ -189,8 +189,9 @@ Mask carry_out(const WarpStep& step, const Part& part) {
 void access_part(const WarpStep& step, Part& part) {
   const Instruction& instruction = step.instruction;
   if (const Context* frame = part.target.frame) {
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-      part.offsets[lane] = Warp::stack_offset(frame->first_local + part.offsets[lane], lane);
+    const Word first = frame->first_local;
+    for (Word lane = 0; lane < kWarpSize; ++lane) {
+      part.offsets[lane] = Warp::stack_offset(first + part.offsets[lane], lane);
     }
   }
   const Mask stored = instruction.size == 4   ? carry_out<std::uint32_t>(step, part)
@@ -266,15 +267,18 @@ void access_memory(const WarpStep& step) {
       end_launch(Ending::Kind::trapped, step.by, "an atomic on a thread's own variable");
     }
 
-    const Word shift = instruction.offset - part.target.start;
-    Word inside = 0;
+    // In this form the loop is vectorised. A lane that strays has the sign bit set in `stray`.
+    const Word start = part.target.start;
+    const Word shift = instruction.offset - start;
+    part.offsets = bases;
+    Word strays = 0;
     for (Word i = 0; i < kWarpSize; ++i) {
-      const Word offset = part.offsets[i] = bases[i] + shift;
-      const Word misalignment = (offset + part.target.start) & (size - 1);
-      inside |= (static_cast<Word>(offset < end) & static_cast<Word>(misalignment == 0)) << i;
+      const Word offset = part.offsets[i] += shift;
+      const Word stray = offset | (end - 1 - offset) | -((offset + start) & (size - 1));
+      strays |= stray >> 63 << i;
     }
     part.by = step.by;
-    part.by.lanes = rest & inside;
+    part.by.lanes = rest & ~strays;
     rest &= ~part.by.lanes;
     access_part(step, part);
   }

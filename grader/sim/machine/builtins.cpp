@@ -34,7 +34,7 @@ std::uint64_t print(const WarpStep& step, unsigned lane, Address format, Address
   machine.steps += kPrintSteps;
   machine.printing_steps += kPrintSteps;
   step.block.steps += kPrintSteps;
-  if (machine.printed_bytes > machine.launch.limits.printed_bytes) return 0;
+  if (machine.printed.size() > machine.launch.limits.printed_bytes) return 0;
 
   std::uint64_t count = 0;
   const auto take = [&](unsigned size) {
@@ -49,8 +49,7 @@ std::uint64_t print(const WarpStep& step, unsigned lane, Address format, Address
   const std::string text =
       format_printf(text_at(step, lane, format),
                     {take, [&](Address address) { return text_at(step, lane, address); }});
-  machine.printed_bytes += text.size();
-  machine.tell(&Observer::printed, text);
+  machine.printed += text;
   return count;
 }
 

@@ -168,6 +168,7 @@ Ending run(const Program& program, Memory& memory, const Launch& launch,
     ending = early;
   }
   ending.steps = machine.steps;
+  ending.printed = std::move(machine.printed);
   for (std::uint32_t i = 0; i < machine.contexts.size(); ++i) {
     ending.callers.push_back(machine.contexts[i].line);
   }

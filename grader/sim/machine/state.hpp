@@ -1,6 +1,7 @@
 // What a running launch consists of.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -39,7 +40,7 @@ struct Warp {
   std::uint32_t turns = 0;
   std::uint32_t interruptions = 0;
 
-  static constexpr std::uint64_t stack_offset(std::uint64_t local, unsigned lane) {
+  static constexpr std::uint64_t stack_offset(std::uint64_t local, std::uint64_t lane) {
     return (local / kLocalPiece * kWarpSize + lane) * kLocalPiece + local % kLocalPiece;
   }
 };
@@ -60,6 +61,7 @@ struct Machine {
   Memory& memory;
   const Launch& launch;
   std::span<Observer* const> observers;
+  bool tells_work = std::ranges::any_of(observers, &Observer::counts_work);
   Contexts contexts{program.kernel()};
 
   // In each warp the latest group runs, not the earliest, so lanes do not join up after a branch.
@@ -77,7 +79,7 @@ struct Machine {
   std::uint64_t steps = 0;
   std::uint64_t surcharge = 0;  // more steps toward the limits, for what takes long to check
   std::uint64_t printing_steps = 0;
-  std::uint64_t printed_bytes = 0;
+  std::string printed;
   std::uint64_t heap_bytes = 0;   // of the host's memory, for what this launch has allocated
   std::uint64_t stack_bytes = 0;  // of the host's memory, for all registers and local memory
 

@@ -99,7 +99,7 @@ class Turn {
     }
     const std::uint64_t steps = machine_.steps - start - (machine_.printing_steps - printing);
     block_.steps += steps;
-    machine_.tell(&Observer::worked, by, steps);
+    if (machine_.tells_work) machine_.tell(&Observer::worked, by, steps);
   }
 
   // True if it stopped only to call or return.
