@@ -33,7 +33,7 @@ class Launcher {
       : settings_(settings), engine_(engine), buffers_(buffers), sites_(sites), log_(log) {}
 
   // Throws `Stop` if the kernel does not end, or cannot be run.
-  wire::Status launch(const wire::Header& call, const wire::Launch& request, Kernel& kernel,
+  wire::Status launch(const wire::Header& header, const wire::Launch& request, Kernel& kernel,
                       std::string_view packed, Unawaited& unawaited);
 
  private:

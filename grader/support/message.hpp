@@ -22,7 +22,7 @@ class MessageWriter {
     } else if constexpr (std::is_same_v<T, std::string>) {
       put_text(value);
     } else if constexpr (requires { T::fields(value); }) {
-      std::apply([this](const auto&... field) { (put(field), ...); }, T::fields(value));
+      std::apply([this](const auto&... field) { (this->put(field), ...); }, T::fields(value));
     } else {
       put(value.size());
       for (const auto& item : value) put(item);
@@ -52,7 +52,8 @@ class MessageReader {
     } else if constexpr (std::is_same_v<T, std::string>) {
       value = take(get<std::uint64_t>());
     } else if constexpr (requires { T::fields(value); }) {
-      std::apply([this]<class... F>(F&... field) { ((field = get<F>()), ...); }, T::fields(value));
+      std::apply([this]<class... F>(F&... field) { ((field = this->get<F>()), ...); },
+                 T::fields(value));
     } else {
       value.resize(get<std::size_t>());
       for (auto& item : value) item = get<typename T::value_type>();

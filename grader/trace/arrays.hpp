@@ -19,7 +19,7 @@ class Arrays final : public sim::Observer {
       : data_(data), debug_build_(debug_build) {}
 
   void launch_started(const sim::Program& program, const sim::Memory& memory,
-                      const sim::Launch& launch) override;
+                      const sim::Launch& simulated) override;
 
   // The one in whose slot the address lies, as `block` sees it.
   std::size_t find(sim::Address address, std::uint32_t block);
