@@ -82,5 +82,6 @@ foreach name, suite : test_suites
       build_by_default: false),
     depends: suite.get('depends', []),
     suite: ['grader', name in bulk ? 'bulk' : [], suite.get('per_lab', false) ? 'per-lab' : []],
+    env: name == 'compile' ? {'CLINIC_COMPILE_CACHE': ''} : {}, # It tests the compilers' runs.
     timeout: 1800)
 endforeach

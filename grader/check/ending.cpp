@@ -7,34 +7,30 @@ namespace {
 
 class EndingChecker final : public Checker {
  public:
-  void launch_ended(const sim::Ending& ending) override { ending_ = ending; }
-
   void report(const Names& names, Report& report) override {
+    const sim::Ending& ending = names.ending;
     const auto add = [&](Kind kind, Fault fault, const std::string& detail, GpuFault on_gpu) {
-      Finding finding{kind, fault, {detail}, {names.site(ending_.line, ending_.thread)}};
-      for (const sim::Party& party : ending_.parties) finding.sites.push_back(names.site(party));
+      Finding finding{kind, fault, {detail}, {names.site(ending.line, ending.thread)}};
+      for (const sim::Party& party : ending.parties) finding.sites.push_back(names.site(party));
       report.findings.push_back(finding);
       report.foresee(on_gpu);
     };
     using enum sim::Ending::Kind;
-    switch (ending_.kind) {
+    switch (ending.kind) {
       case over_limit:
-        return add(Kind::timeout, Fault::too_many_steps, support::with_commas(ending_.steps),
+        return add(Kind::timeout, Fault::too_many_steps, support::with_commas(ending.steps),
                    GpuFault::possible);
       case flooded: return add(Kind::timeout, Fault::output_flood, "", GpuFault::possible);
       case stuck: return add(Kind::timeout, Fault::standstill, "", GpuFault::possible);
       case too_deep:
         return add(Kind::timeout, Fault::endless_recursion, "", GpuFault::illegal_address);
-      case trapped: return add(Kind::wrong_result, Fault::trap, ending_.detail, GpuFault::trap);
+      case trapped: return add(Kind::wrong_result, Fault::trap, ending.detail, GpuFault::trap);
       case failed_assert:
-        return add(Kind::wrong_result, Fault::failed_assert, ending_.detail,
+        return add(Kind::wrong_result, Fault::failed_assert, ending.detail,
                    GpuFault::failed_assert);
       default: return;
     }
   }
-
- private:
-  sim::Ending ending_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Everything that can be found, by the rule that it breaks. report/wording.cpp has the words for
+// Everything that can be found, by the rule that it breaks. report/wording has the words for
 // each, and a comment here lists the `Finding::details` that it takes.
 #pragma once
 
@@ -84,6 +84,10 @@ enum class Fault {
 
 // What a real GPU would make of a launch. From `illegal_address` on, it stops with that error.
 enum class GpuFault { none, possible, illegal_address, misaligned_address, failed_assert, trap };
+
+constexpr bool is_refusal(Fault fault) {
+  return fault >= Fault::bad_dimension && fault <= Fault::too_much_shared;
+}
 
 constexpr bool is_harmless(Fault fault) {
   return fault >= Fault::same_value_stores && fault <= Fault::reader_without_fence;

@@ -29,7 +29,7 @@ Inspection inspect(const sim::Program& program, const sim::Program& debug_build,
   for (const auto& checker : checkers) observers.push_back(checker.get());
   Inspection inspection{sim::run(program, memory, launch, observers)};
 
-  const Names names{program, debug_build, memory, launch, inspection.ending.callers};
+  const Names names{program, debug_build, memory, launch, inspection.ending};
   Report report;
   for (const auto& checker : checkers) checker->report(names, report);
   std::ranges::stable_sort(report.findings, {}, &Finding::kind);

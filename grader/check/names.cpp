@@ -88,7 +88,7 @@ Site Names::site(sim::Line line, sim::Thread thread, std::optional<sim::Action> 
   Site site{.line = this->line(line),
             .threads = Threads{thread, launch.shape.grid.place(thread.block), place, place},
             .action = action};
-  while (line.context < callers.size() && (line = callers[line.context])) {
+  while (line.context < ending.callers.size() && (line = ending.callers[line.context])) {
     if (site.callers.size() == kMostCallers) site.callers.pop_back();
     site.callers.push_back(this->line(line));
   }

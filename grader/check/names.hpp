@@ -14,7 +14,7 @@ struct Names {
   const sim::Program& debug_build;  // the same kernel with its debug information
   const sim::Memory& memory;
   const sim::Launch& launch;
-  std::span<const sim::Line> callers;  // from the launch's ending
+  const sim::Ending& ending;
 
   // `access_size` stands in for an element size that is not known.
   [[nodiscard]] Element element(sim::Address address, unsigned access_size) const;

@@ -17,15 +17,14 @@ class UnwrittenChecker final : public Checker {
     steers_address_ |= in_address;
   }
 
-  void launch_ended(const sim::Ending& ending) override { ending_ = ending.kind; }
-
   void report(const Names& names, Report& report) override {
+    const sim::Ending::Kind ending = names.ending.kind;
     std::vector<sim::Region*> spoilt;
     memory_.for_each([&](sim::Region& region) {
       if (region.definedness.take_news()) spoilt.push_back(&region);
     });
     for (const sim::Region* region : spoilt) {
-      if (options_.is_output && ending_ == sim::Ending::Kind::finished) check_output(*region);
+      if (options_.is_output && ending == sim::Ending::Kind::finished) check_output(*region);
     }
     for (const auto& [event, count] : events_.entries()) {
       if (lost_a_race(event.origin, report)) continue;
@@ -34,7 +33,7 @@ class UnwrittenChecker final : public Checker {
     for (sim::Region* region : spoilt) {
       if (options_.carried != nullptr) carry_over(*region, names, report);
     }
-    const bool strayed = ending_ == sim::Ending::Kind::faulted;
+    const bool strayed = ending == sim::Ending::Kind::faulted;
     if (steers_address_) report.foresee(strayed ? GpuFault::illegal_address : GpuFault::possible);
   }
 
@@ -121,7 +120,6 @@ class UnwrittenChecker final : public Checker {
   sim::Memory& memory_;
   const Options& options_;
   FirstEvents<Event> events_;
-  sim::Ending::Kind ending_ = sim::Ending::Kind::finished;
   bool steers_address_ = false;
 };
 

@@ -1,33 +1,37 @@
 #include "check/view.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 namespace clinic::check {
-
-View::View(Entry entry) : View(std::vector{entry}) {}
 
 View::View(std::vector<Entry> entries)
     : entries_(std::make_shared<const std::vector<Entry>>(std::move(entries))) {}
 
+std::span<const View::Entry> View::entries() const {
+  return entries_ ? std::span(*entries_) : std::span(&only_, 1);
+}
+
 View::Entry View::find(std::uint32_t channel) const {
-  if (empty()) return {};
-  const auto found = std::ranges::lower_bound(*entries_, channel, {}, &Entry::channel);
-  return found != entries_->end() && found->channel == channel ? *found : Entry{};
+  const auto found = std::ranges::lower_bound(entries(), channel, {}, &Entry::channel);
+  return found != entries().end() && found->channel == channel ? *found : Entry{};
 }
 
 View View::joined(const View& other) const {
+  const auto later = [](const Entry& a, const Entry& b) {
+    return Entry{a.channel, std::max(a.seen, b.seen), std::max(a.fenced, b.fenced)};
+  };
   if (empty()) return other;
-  if (other.empty() || entries_ == other.entries_) return *this;
-  std::vector<Entry> both;
-  both.reserve(entries_->size() + other.entries_->size());
-  std::ranges::merge(*entries_, *other.entries_, std::back_inserter(both), {}, &Entry::channel,
+  if (other.empty() || (entries_ && entries_ == other.entries_)) return *this;
+  if (!entries_ && !other.entries_ && only_.channel == other.only_.channel) {
+    return View(later(only_, other.only_));
+  }
+  std::vector<Entry> both(entries().size() + other.entries().size());
+  std::ranges::merge(entries(), other.entries(), both.begin(), {}, &Entry::channel,
                      &Entry::channel);
   std::size_t kept = 0;
   for (const Entry& entry : both) {
     if (kept == 0 || both[kept - 1].channel != entry.channel) both[kept++] = entry;
-    Entry& last = both[kept - 1];
-    last = {entry.channel, std::max(last.seen, entry.seen), std::max(last.fenced, entry.fenced)};
+    both[kept - 1] = later(both[kept - 1], entry);
   }
   both.resize(kept);
   if (both.size() > kMostChannels) {
@@ -39,7 +43,7 @@ View View::joined(const View& other) const {
 }
 
 View View::with_fence(bool fenced) const {
-  if (empty()) return {};
+  if (!entries_) return View({only_.channel, only_.seen, fenced ? only_.seen : 0});
   std::vector<Entry> entries = *entries_;
   for (Entry& entry : entries) entry.fenced = fenced ? entry.seen : 0;
   return View(std::move(entries));

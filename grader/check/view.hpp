@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace clinic::check {
@@ -21,17 +22,19 @@ class View {
   static constexpr std::size_t kMostChannels = 1024;
 
   View() = default;
-  explicit View(Entry entry);
+  explicit View(Entry entry) : only_(entry) {}
 
-  [[nodiscard]] bool empty() const { return !entries_; }
+  [[nodiscard]] bool empty() const { return !entries_ && only_.seen == 0; }
   [[nodiscard]] Entry find(std::uint32_t channel) const;
   [[nodiscard]] View joined(const View& other) const;
   [[nodiscard]] View with_fence(bool fenced) const;
 
  private:
   explicit View(std::vector<Entry> entries);
+  [[nodiscard]] std::span<const Entry> entries() const;
 
-  std::shared_ptr<const std::vector<Entry>> entries_;  // by channel
+  Entry only_;  // Most views know one lock or flag, and need no allocation.
+  std::shared_ptr<const std::vector<Entry>> entries_;  // by channel, if there are several
 };
 
 }  // namespace clinic::check

@@ -45,7 +45,7 @@ Exit run_autograde(const Parse& parse) {
 
   const lab::Workbook workbook = lab::Workbook::current();
   const course::AutograderSettings assignment =
-      course::read_assignment(workbook.root() / course::kAssignmentFile);
+      course::read_autograder_settings(workbook.root() / course::kAssignmentFile);
 
   // The student's files are sorted by the rules of a batch.
   const std::vector<course::File> files = course::read_download(folder, {}, workbook.labs());

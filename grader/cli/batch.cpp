@@ -58,9 +58,9 @@ class Batch {
     for (const std::string& name : given_.regrade) {
       std::ranges::copy(course::jobs_named(cohort, name), std::back_inserter(again));
     }
-    const Store store(*given_.out, given_.memory(),
+    const Store store(*given_.out, given_.saved_settings(),
                       given_.shard ? Store::Access::shard : Store::Access::sole);
-    if (!given_.memory().course_file && !exists(store.folder() / course::kCourseFile)) {
+    if (!given_.saved_settings().course_file && !exists(store.folder() / course::kCourseFile)) {
       store.write(course::kCourseFile, course::blank_policy(*cohort.labs.front()));
     }
     for (const Job& job : again) store.forget(job);
@@ -130,6 +130,14 @@ class Batch {
 
   [[nodiscard]] Exit conclude(const Store& store, const course::Assignment& assignment,
                               course::Records records) const {
+    const auto missed = std::ranges::count_if(
+        records, [](const auto& entry) { return entry.second.missed_the_gpu(); });
+    if (missed != 0) {
+      say(
+          fmt::format("No GPU was free for {}, so the simulator graded alone. The same command "
+                      "tries the GPU again.",
+                      counted(missed, "distinct file")));
+    }
     course::apply_check_weights(records, assignment.policy);
     const std::vector<course::Row> rows = mark(assignment.cohort, records, assignment.policy);
     const course::Outputs outputs = write_outputs(store, assignment, rows, given_.threads());

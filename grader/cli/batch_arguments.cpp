@@ -83,17 +83,17 @@ unsigned BatchArguments::threads() const {
   return jobs ? static_cast<unsigned>(*jobs) : support::usable_cores();
 }
 
-course::SavedSettings BatchArguments::memory() const {
-  course::SavedSettings memory = out ? course::read_saved_settings(*out) : course::SavedSettings();
-  if (grading.seed) memory.seed = grading.seed;
-  if (course) memory.course_file = fs::absolute(*course).lexically_normal();
-  return memory;
+course::SavedSettings BatchArguments::saved_settings() const {
+  course::SavedSettings saved = out ? course::read_saved_settings(*out) : course::SavedSettings();
+  if (grading.seed) saved.seed = grading.seed;
+  if (course) saved.course_file = fs::absolute(*course).lexically_normal();
+  return saved;
 }
 
 course::Assignment BatchArguments::read(const lab::Workbook& workbook) const {
   const std::vector<const lab::Lab*> assigned = labs_named(labs, workbook);
   course::Assignment assignment;
-  std::optional<fs::path> policy = memory().course_file;
+  std::optional<fs::path> policy = saved_settings().course_file;
   if (!policy && out && fs::exists(fs::path(*out) / course::kCourseFile)) {
     policy = fs::path(*out) / course::kCourseFile;
   }

@@ -37,7 +37,7 @@ struct BatchArguments {
   [[nodiscard]] unsigned threads() const;
 
   // What the results folder remembers, unless these arguments say otherwise.
-  [[nodiscard]] course::SavedSettings memory() const;
+  [[nodiscard]] course::SavedSettings saved_settings() const;
 
   [[nodiscard]] course::Assignment read(const lab::Workbook& workbook) const;
 

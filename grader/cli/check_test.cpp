@@ -91,6 +91,18 @@ TEST_CASE("a program that does not build says why" * doctest::skip(!has_nvcc()))
   CHECK(has(check_text("void help();\nint main() { help(); }\n").err, "nothing defines help()"));
 }
 
+TEST_CASE("what only the assembler sees is never passed over" * doctest::skip(!has_nvcc())) {
+  const Ran second = check_text(
+      "__global__ void a(int* p) { __shared__ int t[32]; t[*p] = 1; *p = t[1]; }\n"
+      "__global__ void b(int* p) { __shared__ int t[16384]; t[*p] = 1; *p = t[1]; }\n");
+  CHECK(has(second.err, "a.cu:2: too much shared memory"));
+  CHECK(has(second.err, "arrays of b take"));
+  const Ran newer =
+      check_text("__global__ void k() { asm(\"griddepcontrol.wait;\"); }\nint main() {}\n");
+  CHECK(newer.status == 3);
+  CHECK(has(newer.err, "needs a newer GPU"));
+}
+
 TEST_CASE("a file that is no source is refused") {
   CHECK(check_text("", "b.cu").status == 2);
   CHECK(has(check_text("\xff\xfei").err, "UTF-16"));

@@ -43,7 +43,7 @@ Exit run_gradescope(const Parse& parse) {
   const course::Policy policy =
       course_file ? course::parse_policy(support::read_file(*course_file), *course_file)
                   : course::Policy();
-  const course::AutograderSettings assignment = course::assignment_of(
+  const course::AutograderSettings assignment = course::autograder_settings(
       publish::chosen_labs(source, lab_names), policy, static_cast<double>(points),
       seed.value_or(std::random_device()() % 1'000'000));
 

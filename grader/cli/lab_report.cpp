@@ -79,7 +79,8 @@ std::vector<report::NextStep> steps_after(const Result& result, const lab::Workb
   const std::string id = case_to_repeat(result);
   const std::string in_case = id.empty() ? "" : " --case " + shell_quote(id);
   std::vector<report::NextStep> steps{{"again", again + in_case}};
-  if (!id.empty() && !result.findings.empty() && !result.findings.front().gpu_only) {
+  if (!id.empty() && !result.findings.empty() && !result.findings.front().gpu_only &&
+      !is_refusal(result.findings.front().fault)) {
     steps.push_back({"see", command_on("trace", result, {.file = invocation.file}) + in_case});
   }
   if (result.verdict == grade::Verdict::not_graded) {

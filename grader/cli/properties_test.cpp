@@ -7,6 +7,7 @@
 
 #include "audit/labs_under_test.hpp"
 #include "audit/samples.hpp"
+#include "compile/cache.hpp"
 #include "grade/grader.hpp"
 #include "lab/plan.hpp"
 #include "runtime/checkup.hpp"
@@ -118,12 +119,23 @@ std::string summary_of(const std::vector<Finding>& findings) {
 class ProgramOfSamples {
  public:
   ProgramOfSamples(const lab::Lab& lab, const std::vector<compile::Source>& sources) {
-    support::write_file(folder_.path() / "kernels.inc", kernels_of(lab, sources));
+    const std::string kernels = kernels_of(lab, sources);
+    const compile::CacheEntry executable("executable " + kernels);
+    const compile::CacheEntry optimised("optimised " + kernels);
+    if (const auto first = executable.read(), second = optimised.read(); first && second) {
+      built_ = {folder_.path() / "replay", support::unpacked<decltype(built_.optimised)>(*second)};
+      support::write_file(built_.executable, *first);
+      permissions(built_.executable, std::filesystem::perms::owner_all);
+      return;
+    }
+    support::write_file(folder_.path() / "kernels.inc", kernels);
     built_ =
         runtime::build({.sources = {testing::source_root() / "grader/runtime/fixtures/replay.cu"},
                         .nvcc_options = {"-std=c++20", "-I" + folder_.path().string()}},
                        compile::find_toolkit(), folder_.path());
     REQUIRE(built_.errors.empty());
+    executable.write(support::read_file(built_.executable));
+    optimised.write(support::packed(built_.optimised));
   }
 
   [[nodiscard]] std::vector<Finding> check(std::size_t sample, const lab::Case& one) const {

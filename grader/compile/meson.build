@@ -57,6 +57,7 @@ configure_file(output: 'toolkit_paths.hpp', configuration: toolkit_paths)
 module = {
   'uses': [check_dep, cuda_headers_dep, cpp.find_library('dl', required: false)],
   'sources': [
+    'cache.cpp',
     'compiler.cpp',
     'diagnostics.cpp',
     'headers.cpp',
@@ -70,6 +71,7 @@ module = {
     'toolkit.cpp',
   ],
   'tests': [
+    'cache_test.cpp',
     'compiler_test.cpp',
     'debug_ptx_test.cpp',
     'headers_test.cpp',

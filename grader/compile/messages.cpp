@@ -46,17 +46,22 @@ std::optional<int> line_behind(std::string_view ptx, int ptx_line) {
 
 Message assembler_message(const Diagnostic& error, const SourceText& source, std::string_view ptx) {
   const std::string_view message = error.message;
+  const std::string function = demangled(between(message, "'", "'"));
+  std::string name = function.substr(0, function.find_first_of("<("));
+  name.erase(0, name.find_last_of(": ") + 1);
   if (contains(message, "too much shared data")) {
     const auto bytes = [](std::string_view hex) {
       return support::with_commas(std::strtoull(std::string(hex).c_str(), nullptr, 16));
     };
     return {
         "too much shared memory",
-        fmt::format("The __shared__ arrays take {} bytes, and a block may declare {}.\nEach "
+        fmt::format("The __shared__ arrays of {} take {} bytes, and a block may declare {}.\nEach "
                     "block has its own copy, so size them for one block, not for all of the "
                     "data.",
-                    bytes(between(message, "data (", " ")), bytes(between(message, ", ", " max"))),
-        source.first_line_with("__shared__")};
+                    name, bytes(between(message, "data (", " ")),
+                    bytes(between(message, ", ", " max"))),
+        source.first_line_with("__shared__", name)
+            .value_or(source.first_line_with("__shared__").value_or(1))};
   }
   if (contains(message, "too much global constant data")) {
     return {"too much constant memory",
@@ -65,11 +70,9 @@ Message assembler_message(const Diagnostic& error, const SourceText& source, std
             source.first_line_with("__constant__")};
   }
   if (contains(message, "Unresolved extern function")) {
-    const std::string function = demangled(between(message, "'", "'"));
-    const std::string name = function.substr(0, function.find('('));
     return {function + " is called but never defined",
             "Give it a body in this file: no other file is linked in.",
-            source.first_line_with(name.substr(name.rfind(':') + 1))};
+            source.first_line_with(name)};
   }
   if (error.place.line == 0)
     return {"the kernel cannot be assembled for the GPU", error.message + "."};

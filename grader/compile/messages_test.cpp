@@ -29,7 +29,7 @@ TEST_CASE("a function without __device__ is explained") {
 TEST_CASE("what only the assembler refuses has a line too") {
   const auto cubin = [](const std::string& source) { return build(source, Form::optimised_cubin); };
   CHECK_TOLD(cubin(kernel("__shared__ volatile int s[100000]; s[*in] = 1; *out = s[0];")),
-             "3: too much shared memory: The __shared__ arrays take 400,000 bytes");
+             "3: too much shared memory: The __shared__ arrays of fill take 400,000 bytes");
   CHECK_TOLD(cubin(kernel("*out = f(1);", "__device__ int f(int);")),
              "1: f(int) is called but never defined");
   CHECK_TOLD(cubin(kernel("asm volatile(\"nonsense;\");")),

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <optional>
 
+#include "compile/cache.hpp"
 #include "compile/diagnostics.hpp"
 #include "compile/nvcc.hpp"
 #include "compile/nvrtc.hpp"
@@ -163,11 +164,14 @@ Server::Server(std::pair<Channel, Channel> ends)
 }
 
 Outcome Server::run(Job job) {
+  const CacheEntry cached(toolchain_.folder + packed(job));
+  if (const auto bytes = cached.read()) return unpacked<Outcome>(*bytes);
   reusable_ = false;
   std::optional<support::TemporaryFolder> folder;
   if (job.tool == Tool::nvcc) job.folder = canonical(folder.emplace().path());
   Outcome outcome = exchange(job);
   reusable_ = outcome.ending == Ending::built || outcome.ending == Ending::failed;
+  if (outcome.ending == Ending::built) cached.write(packed(outcome));
   return outcome;
 }
 

@@ -139,8 +139,10 @@ bool SourceText::mentions(std::string_view word) const {
   return std::ranges::find(words_, word) != words_.end();
 }
 
-std::optional<int> SourceText::first_line_with(std::string_view word) const {
-  const auto found = std::ranges::find(words_, word);
+std::optional<int> SourceText::first_line_with(std::string_view word,
+                                               std::string_view after) const {
+  const auto start = std::ranges::find(words_, after);
+  const auto found = std::find(start == words_.end() ? words_.begin() : start, words_.end(), word);
   if (found == words_.end()) return std::nullopt;
   return line_at(found->data() - code_.data());
 }

@@ -35,7 +35,8 @@ class SourceText {
   [[nodiscard]] const std::vector<Include>& includes() const { return includes_; }
 
   [[nodiscard]] bool mentions(std::string_view word) const;
-  [[nodiscard]] std::optional<int> first_line_with(std::string_view word) const;
+  [[nodiscard]] std::optional<int> first_line_with(std::string_view word,
+                                                   std::string_view after = {}) const;
   [[nodiscard]] int line_at(std::size_t offset) const;
   [[nodiscard]] int line_count() const { return line_at(text_.size()) - 1; }
 

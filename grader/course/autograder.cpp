@@ -47,8 +47,8 @@ Json test_of(const Answer& answer) {
 
 }  // namespace
 
-AutograderSettings assignment_of(std::span<const lab::Lab* const> labs, const Policy& policy,
-                                 double points, std::uint64_t seed) {
+AutograderSettings autograder_settings(std::span<const lab::Lab* const> labs, const Policy& policy,
+                                       double points, std::uint64_t seed) {
   double total = 0;
   for (const lab::Lab* lab : labs) total += policy.weight_of(*lab);
   if (total <= 0) throw UserError("the course file gives these labs no weight. Give one some.");
@@ -68,7 +68,7 @@ AutograderSettings assignment_of(std::span<const lab::Lab* const> labs, const Po
   return assignment;
 }
 
-AutograderSettings read_assignment(const std::filesystem::path& file) {
+AutograderSettings read_autograder_settings(const std::filesystem::path& file) {
   std::string problem = "it is of another version";
   try {
     if (const Json json = Json::parse(support::read_file(file)); json.at("schema") == kSchema) {

@@ -28,11 +28,11 @@ struct AutograderSettings {
 };
 
 // Shares `points` among the labs as the policy weighs them. Throws `support::UserError`.
-AutograderSettings assignment_of(std::span<const lab::Lab* const> labs, const Policy& policy,
-                                 double points, std::uint64_t seed);
+AutograderSettings autograder_settings(std::span<const lab::Lab* const> labs, const Policy& policy,
+                                       double points, std::uint64_t seed);
 
 // Throws `support::UserError`.
-AutograderSettings read_assignment(const std::filesystem::path& file);
+AutograderSettings read_autograder_settings(const std::filesystem::path& file);
 
 // No solution is among them, nor anything about a student.
 publish::Files autograder_files(const lab::Workbook& source, const AutograderSettings& assignment);

@@ -23,12 +23,18 @@ struct Batch : SampleCourse {
   }
 
   // How many files it had to grade.
-  [[nodiscard]] std::size_t grade(SavedSettings memory, std::optional<bool> gpu = {}) const {
+  [[nodiscard]] std::size_t grade(SavedSettings saved, std::optional<bool> gpu = {},
+                                  bool busy = false) const {
     const Cohort cohort = read().cohort;
-    const Store store(results(), std::move(memory), Store::Access::sole);
+    const Store store(results(), std::move(saved), Store::Access::sole);
     const std::vector<Job> jobs = jobs_of(cohort);
     const std::vector<Job> left = pending(jobs, load_records(store, jobs, gpu, 1));
-    grade_jobs(sample_grade, store, left, gpu.value_or(false), 1);
+    const auto one = [&](const clinic::grade::Request& request) {
+      clinic::grade::Result result = sample_grade(request);
+      if (gpu == true && !busy) result.gpu = "a sample GPU";
+      return result;
+    };
+    grade_jobs(one, store, left, gpu.value_or(false), 1);
     return left.size();
   }
 };
@@ -49,6 +55,12 @@ TEST_CASE_FIXTURE(Batch, "grades from a GPU stand without one, unless the simula
   CHECK(grade({.seed = 1}, true) == 3);
   CHECK(grade({.seed = 1}) == 0);
   CHECK(grade({.seed = 1}, false) == 3);
+}
+
+TEST_CASE_FIXTURE(Batch, "what a busy GPU left to the simulator is graded again") {
+  CHECK(grade({.seed = 1}, true, true) == 3);
+  CHECK(grade({.seed = 1}, true) == 3);
+  CHECK(grade({.seed = 1}, true) == 0);
 }
 
 TEST_CASE_FIXTURE(Batch, "a record that is damaged, or is another program's, is graded again") {

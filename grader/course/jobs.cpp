@@ -76,7 +76,7 @@ std::vector<Job> pending(std::span<const Job> jobs, const Records& records) {
   std::ranges::copy_if(jobs, std::back_inserter(left), [&](const Job& job) {
     const auto record = records.find({job.lab->id, job.text->hash});
     return record == records.end() || record->second.result.verdict == grade::Verdict::not_graded ||
-           !record->second.result.problem.empty();
+           !record->second.result.problem.empty() || record->second.missed_the_gpu();
   });
   return left;
 }

@@ -34,7 +34,7 @@ struct Shard {
 Records load_records(const Store& store, std::span<const Job> jobs, std::optional<bool> gpu,
                      unsigned threads);
 
-// With no record, or with one that could not be judged in full: the cause may have passed.
+// With no record, or with one that was not judged in full or on the GPU: the cause may have passed.
 std::vector<Job> pending(std::span<const Job> jobs, const Records& records);
 
 }  // namespace clinic::course

@@ -17,6 +17,10 @@ struct Record {
   bool gpu_offered = false;
   std::string graded_at;
   grade::Result result;
+
+  [[nodiscard]] bool missed_the_gpu() const {
+    return gpu_offered && !result.gpu && result.cases_run > 0;
+  }
 };
 
 // The hash of this program's file, which holds the labs' cases, the simulator and the scoring.

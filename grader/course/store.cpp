@@ -17,10 +17,10 @@ namespace {
 using support::display_path;
 using support::UserError;
 
-constexpr const char* kMemoryFile = "batch.json";
+constexpr const char* kSettingsFile = "batch.json";
 
 void require_ours(const fs::path& folder) {
-  if (fs::exists(folder / kMemoryFile)) return;
+  if (fs::exists(folder / kSettingsFile)) return;
   for (const char* name : {"grades.csv", "upload.csv", "report.html", "record.json", "feedback",
                            "feedback.zip", "intake.txt", "graded", "sources", "slurm"}) {
     if (!fs::exists(folder / name)) continue;
@@ -59,7 +59,7 @@ void remove_drafts(const fs::path& folder) {
 }  // namespace
 
 SavedSettings read_saved_settings(const fs::path& folder) {
-  const fs::path path = folder / kMemoryFile;
+  const fs::path path = folder / kSettingsFile;
   std::error_code unreadable;
   if (!fs::exists(path, unreadable)) return {};
   try {
@@ -68,26 +68,26 @@ SavedSettings read_saved_settings(const fs::path& folder) {
       throw UserError(fmt::format("{} is from a newer program. Use that, or choose another --out.",
                                   display_path(path)));
     }
-    SavedSettings memory{.seed = stored.at("seed").get<std::uint64_t>()};
-    if (stored.contains("course")) memory.course_file = stored.at("course").get<std::string>();
-    return memory;
+    SavedSettings saved{.seed = stored.at("seed").get<std::uint64_t>()};
+    if (stored.contains("course")) saved.course_file = stored.at("course").get<std::string>();
+    return saved;
   } catch (const nlohmann::json::exception&) {
     throw UserError(fmt::format(R"({} is damaged. It should read {{"schema": 1, "seed": N}}.)",
                                 display_path(path)));
   }
 }
 
-Store::Store(fs::path folder, SavedSettings memory, Access access) : folder_(std::move(folder)) {
+Store::Store(fs::path folder, SavedSettings saved, Access access) : folder_(std::move(folder)) {
   require_ours(folder_);
   lock_ = lock(folder_, access);
-  if (!memory.seed && access == Access::shard) {
+  if (!saved.seed && access == Access::shard) {
     throw UserError("a shard needs the seed that the others use. Give each the same --seed.");
   }
-  seed_ = memory.seed ? *memory.seed : std::random_device()() % 1'000'000'000;
+  seed_ = saved.seed ? *saved.seed : std::random_device()() % 1'000'000'000;
   if (access == Access::sole) remove_drafts(folder_);
   nlohmann::json stored{{"schema", 1}, {"seed", seed_}};
-  if (memory.course_file) stored["course"] = *memory.course_file;
-  write(kMemoryFile, stored.dump(2) + '\n');
+  if (saved.course_file) stored["course"] = *saved.course_file;
+  write(kSettingsFile, stored.dump(2) + '\n');
 }
 
 std::optional<Record> Store::load(const Job& job) const {

@@ -36,9 +36,9 @@ class Store {
     shard,  // beside the other shards, and only to add records
   };
 
-  // Draws a seed if `memory` has none, and records it before anything is graded. Throws
+  // Draws a seed if `saved` has none, and records it before anything is graded. Throws
   // `support::UserError` if another run has the folder, or its files are somebody else's.
-  Store(std::filesystem::path folder, SavedSettings memory, Access access);
+  Store(std::filesystem::path folder, SavedSettings saved, Access access);
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] std::uint64_t seed() const { return seed_; }

@@ -15,8 +15,7 @@ using check::Run;
 using Checks = check::Options::Checks;
 using Ending = sim::Ending::Kind;
 
-// The reversed run is for a kernel's first few launches, and stops after so many steps.
-constexpr int kMostReversals = 3;
+// The reversed run stops after so many steps.
 constexpr std::uint64_t kReversedSteps = 10'000'000;
 
 // Threads that only wait get this fraction of a block's steps.
@@ -123,7 +122,6 @@ Outcome Engine::launch(const Kernel& kernel, sim::Launch launch, const LaunchOpt
   }
 
   const bool may_hide_races = options.check_races && options.may_reverse &&
-                              ++launches_[&kernel] <= kMostReversals &&
                               (debug->code().has_fence || debug->code().has_compare_and_swap);
   const bool is_observed = options.observers.contains(Run::optimised);
   const auto wants_optimised = [&] { return options.count || kernel.may_widen_accesses(); };

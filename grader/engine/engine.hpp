@@ -48,7 +48,6 @@ class Engine {
  private:
   sim::Memory memory_;
   std::vector<check::Finding> carried_;
-  std::map<const Kernel*, int> launches_;
 };
 
 }  // namespace clinic::engine

@@ -27,19 +27,22 @@ KernelBuilder::KernelBuilder(const Settings& settings) : backend_(settings.backe
   gpus_.emplace(settings.all_gpus ? engine::Gpus::Use::all : engine::Gpus::Use::first);
 }
 
+const engine::GpuInfo* KernelBuilder::first_gpu() {
+  return gpus_ && !gpus_->survey().gpus.empty() ? gpus_->survey().gpus.data() : nullptr;
+}
+
 std::string KernelBuilder::obstacle() {
-  if (!gpus_ || gpus_->survey().gpus.empty()) return "";
   const compile::Toolchain& toolchain = compiler_.toolchain();
-  return compile::obstacle(toolchain, gpus_->survey().gpus.front().arch)
+  return compile::obstacle(toolchain, first_gpu()->arch)
       .value_or(engine::obstacle(gpus_->survey(), toolchain.cuda_version));
 }
 
 std::vector<engine::GpuInfo> KernelBuilder::gpus() {
   if (!gpus_) return {};
   const engine::GpuSurvey& survey = gpus_->survey();
-  const std::string why_not = survey.gpus.empty() ? survey.problem : obstacle();
+  const std::string why_not = first_gpu() == nullptr ? survey.problem : obstacle();
   if (why_not.empty()) {
-    assembled_for_ = std::max(survey.gpus.front().arch, sim::kTarget.arch);
+    assembled_for_ = std::max(first_gpu()->arch, sim::kTarget.arch);
     return survey.gpus;
   }
   if (!needs_gpu()) return {};
@@ -64,9 +67,9 @@ Builds KernelBuilder::start(const compile::Source& source, const compile::Signat
   });
 
   const std::shared_future<Build> for_gpu = std::async(std::launch::async, [=, this] {
-    if (!gpus_ || gpus_->survey().gpus.empty()) return Build{};
+    if (first_gpu() == nullptr) return Build{};
     if (std::string problem = obstacle(); !problem.empty()) return Build{.problem = problem};
-    const engine::GpuInfo& gpu = gpus_->survey().gpus.front();
+    const engine::GpuInfo& gpu = *first_gpu();
     Build built = gpu.arch == arch ? first.get() : optimise(gpu.arch);
     if (built.status != Build::Status::rejected) return built;
     return Build{.problem = fmt::format("The kernel builds for sm_{}, but not for the {} (sm_{}).",

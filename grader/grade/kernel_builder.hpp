@@ -48,6 +48,8 @@ class KernelBuilder {
   std::vector<engine::GpuInfo> gpus();
 
  private:
+  const engine::GpuInfo* first_gpu();  // null if there is none
+
   // Why the GPUs that are there cannot be built for.
   std::string obstacle();
 

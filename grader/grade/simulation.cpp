@@ -21,9 +21,8 @@ using lab::Check;
 constexpr unsigned kThreadsToSpare = 4;
 constexpr std::int64_t kLongLaunch = 16384;
 
-// Only cases this small are reversed too. Each lab has dozens, and a large one takes as long as
-// all.
-constexpr std::int64_t kSmallLaunch = 1024;
+// Only cases this small are reversed too. A lab has dozens, which together cost as one large case.
+constexpr std::int64_t kSmallLaunch = 256;
 
 // The first case of each check that did not pass.
 class Stops {

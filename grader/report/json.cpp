@@ -35,9 +35,14 @@ Json json_of(sim::Dim3 place) { return {place.x, place.y, place.z}; }
 
 Json json_of(const check::Site& site) {
   Json lines = Json::array();
-  if (site.line.number != 0) lines.push_back(site.line.number);
-  for (const check::SourceLine& call : site.callers) lines.push_back(call.number);
+  Json files = Json::array();
+  for (std::size_t i = site.line.number == 0 ? 1 : 0; i <= site.callers.size(); ++i) {
+    const check::SourceLine& line = i == 0 ? site.line : site.callers[i - 1];
+    lines.push_back(line.number);
+    files.push_back(line.file);
+  }
   return {{"lines", lines},
+          {"files", files},
           {"block", site.threads ? json_of(site.threads->block) : Json()},
           {"thread", site.threads ? json_of(site.threads->first) : Json()}};
 }

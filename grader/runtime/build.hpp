@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "check/finding.hpp"
@@ -30,6 +31,8 @@ struct Settings {
 struct OptimisedFile {
   std::string fat_binary;  // empty if the file needs a newer GPU than the target
   std::string assembler_log;
+
+  static auto fields(auto& self) { return std::tie(self.fat_binary, self.assembler_log); }
 };
 
 struct Built {

@@ -14,6 +14,8 @@ namespace {
 using check::Fault;
 using wire::Status;
 
+constexpr std::uint64_t kReversedLaunches = 3;  // the first of each kernel
+
 sim::Dim3 size_of(const unsigned* size) {
   return {static_cast<int>(size[0]), static_cast<int>(size[1]), static_cast<int>(size[2])};
 }
@@ -113,6 +115,7 @@ Status Launcher::launch(const wire::Header& header, const wire::Launch& request,
       engine_.launch(kernel.builds, launch,
                      {.schedule = settings_.schedule,
                       .check_races = settings_.check_races,
+                      .may_reverse = ++kernel.launches <= kReversedLaunches,
                       .abandon = [&](std::uint64_t done) { return should_abandon(call, done); },
                       .is_output = is_output,
                       .observers = {{check::Run::debug, {&footprint}}}});

@@ -47,7 +47,13 @@ wire::Word Modules::add_module(std::string_view fat_binary) {
                                   engine::slots_from(module.first_variable, *module.ptx));
   if (modules_.size() < built_.optimised.size()) {
     const auto& [optimised, assembler_log] = built_.optimised[modules_.size()];
-    if (!optimised.empty()) module.optimised = read(optimised);
+    if (optimised.empty()) {
+      log_.cannot_judge(
+          "The program needs a newer GPU than sm_80, so its alignment, registers and "
+          "shared memory are not checked.");
+    } else {
+      module.optimised = read(optimised);
+    }
     module.assembler_log = assembler_log;
   }
   modules_.push_back(module);

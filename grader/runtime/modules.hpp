@@ -18,6 +18,7 @@ struct Kernel {
   std::string name;  // "scan"
   engine::KernelLimits limits;
   std::vector<wire::Word> parameter_sizes;
+  std::uint64_t launches = 0;
 };
 
 // Things are named as the host names them: by a handle, or by the address of their stand-in there.

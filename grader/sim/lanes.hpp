@@ -13,6 +13,9 @@ inline constexpr unsigned kWarpSize = 32;
 using Mask = std::uint32_t;
 inline constexpr Mask kAllLanes = ~Mask{0};
 
+// With more lanes than this, a vector of all 32 is quicker than one lane at a time.
+inline constexpr int kFewLanes = 4;
+
 // One register, of any type. Only the low bits of that type count: whoever reads a register ignores
 // the rest, and a predicate is bit 0.
 struct alignas(32) Row : std::array<std::uint64_t, kWarpSize> {};

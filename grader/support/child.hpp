@@ -24,7 +24,7 @@ class Child {
 
  private:
   Channel channel_;
-  OutputFile output_;
+  Capture output_;
   std::optional<Process> process_;
 };
 

@@ -82,12 +82,12 @@ int Process::wait() {
   return status;
 }
 
-OutputFile::OutputFile() : file_(checked(::memfd_create("output", MFD_CLOEXEC), "memfd_create")) {
+Capture::Capture() : file_(checked(::memfd_create("output", MFD_CLOEXEC), "memfd_create")) {
   checked(::fcntl(fd(), F_SETFL, O_APPEND), "fcntl");
 }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it empties the file.
-std::string OutputFile::take(std::size_t limit) {
+std::string Capture::take(std::size_t limit) {
   const auto size = static_cast<std::size_t>(checked(::lseek(fd(), 0, SEEK_END), "lseek"));
   if (size == 0) return {};
   std::string text(std::min(size, limit), '\0');
@@ -98,8 +98,8 @@ std::string OutputFile::take(std::size_t limit) {
 
 Finished run(CommandLine command, Errors errors) {
   const Descriptor nothing = empty_input();
-  OutputFile out;
-  OutputFile err;
+  Capture out;
+  Capture err;
   command.redirections.push_back({STDIN_FILENO, nothing.get()});
   command.redirections.push_back({STDOUT_FILENO, out.fd()});
   if (errors != Errors::shown) {

@@ -47,9 +47,9 @@ class Process {
 };
 
 // A file in memory for a process to print to. Unlike a pipe, it needs no reader meanwhile.
-class OutputFile {
+class Capture {
  public:
-  OutputFile();
+  Capture();
 
   [[nodiscard]] int fd() const { return file_.get(); }
 

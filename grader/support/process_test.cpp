@@ -26,8 +26,8 @@ TEST_CASE("a program's environment overrides ours, or takes its place") {
 }
 
 TEST_CASE("two descriptors can trade places") {
-  OutputFile first;
-  OutputFile second;
+  Capture first;
+  Capture second;
   run({.words = {"sh", "-c", "echo one >/dev/fd/$0", std::to_string(first.fd())},
        .redirections = {{first.fd(), second.fd()}, {second.fd(), first.fd()}}});
   run({.words = {"sh", "-c", "echo two >/dev/fd/$0", std::to_string(second.fd())},

@@ -51,7 +51,8 @@ sim::Slot slot_of_buffer(const sim::Program& program, std::size_t buffer) {
 void Arrays::launch_started(const sim::Program& program, const sim::Memory& memory,
                             const sim::Launch& simulated) {
   const engine::Launch& launch = data_.launch;
-  const check::Names names{program, debug_build_, memory, simulated};
+  const sim::Ending none;
+  const check::Names names{program, debug_build_, memory, simulated, none};
   const auto declare = [&](sim::Slot first, sim::Slot end) {
     for (sim::Slot slot = first; slot < end; ++slot) {
       const check::Element element = names.element(sim::start_of(slot), sizeof(int));

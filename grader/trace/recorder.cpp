@@ -79,6 +79,12 @@ Recorder::Block* Recorder::followed_block(std::uint32_t block) {
   return found == blocks_.end() ? nullptr : &found->second;
 }
 
+Recorder::Block* Recorder::block_following(sim::Thread thread) {
+  Block* block = followed_block(thread.block);
+  const sim::Mask lanes = block == nullptr ? 0 : block->followed.at(thread.rank / kWarpSize);
+  return sim::has_lane(lanes, thread.rank % kWarpSize) ? block : nullptr;
+}
+
 Step* Recorder::kept_step(std::uint32_t number) {
   return number - first_step_ < kMostSteps ? &steps_[number - first_step_] : nullptr;
 }
@@ -126,12 +132,9 @@ bool Recorder::is_reported_unwritten(const sim::Access& access) const {
 }
 
 void Recorder::strayed(const sim::Stray& stray) {
-  const auto [block_rank, rank] = stray.thread;
-  const Block* block = followed_block(block_rank);
-  if (block == nullptr || !sim::has_lane(block->followed.at(rank / kWarpSize), rank % kWarpSize)) {
-    return;
-  }
-  const std::size_t number = arrays_.find(stray.address, block_rank);
+  const Block* block = block_following(stray.thread);
+  if (block == nullptr) return;
+  const std::size_t number = arrays_.find(stray.address, stray.thread.block);
   add({.thread = stray.thread,
        .line = static_cast<int>(stray.line.number),
        .action = stray.action,
@@ -184,7 +187,7 @@ bool Recorder::add(Touch touch, const Block& block) {
 
 // If an access races, so does any later one like it, so the latest is the one to mark.
 void Recorder::raced(const check::ThreadAccess& access, sim::Address address) {
-  if (followed_block(access.thread.block) == nullptr) return;
+  if (block_following(access.thread) == nullptr) return;
   const std::size_t array = arrays_.find(address, access.thread.block);
   const Touch like{.thread = access.thread,
                    .line = static_cast<int>(access.line.number),

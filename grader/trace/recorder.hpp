@@ -51,6 +51,7 @@ class Recorder final : public sim::Observer {
   [[nodiscard]] bool is_about(check::Kind kind) const;
   [[nodiscard]] std::optional<std::size_t> side_of(const Touch& touch) const;
   Block* followed_block(std::uint32_t block);
+  Block* block_following(sim::Thread thread);  // null unless that very thread is followed
   Step* kept_step(std::uint32_t number);
   void end_step(std::uint32_t number, Step::End end, sim::Line line);
   void halt(std::uint32_t block, std::span<const sim::Party> parties);

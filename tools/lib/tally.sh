@@ -3,8 +3,10 @@
 
 passed=0 failed=0 skipped=0
 
-# A file for each slow check that passed, named by the hash of its inputs. Every checkout shares it.
+# Every checkout shares these. PASSES has a file for each slow check that passed, named by the hash
+# of its inputs, and COMPILED has the tests' compiled kernels.
 readonly PASSES=${XDG_CACHE_HOME:-$HOME/.cache}/kernel-clinic/passes
+readonly COMPILED=${PASSES%/*}/compiled
 
 # Adds up a Meson JSON log, which has a line for each test program, and names what was skipped.
 # A program that crashed, timed out or failed without blaming a case counts as one failure.
@@ -42,7 +44,7 @@ digests() { find "$@" -type f -print0 | LC_ALL=C sort -z | xargs -0r sha256sum; 
 # grade nothing, the other suites' tests, and the list of labs.
 grader_inputs() {
   digests meson.build meson_options.txt grader ! -name '*_test.cpp' \
-    ! -path 'grader/course/*' ! -path 'grader/publish/*' ! -path 'grader/study/*'
+    -regextype egrep ! -regex 'grader/(cli|course|engine/(conformance|rules)|publish|study)/.*'
   grep -rlZ labs_under_test grader | LC_ALL=C sort -z | xargs -0 sha256sum
   digests labs -maxdepth 1 ! -name meson.build
   grep -v "^ *'[0-9][0-9]-.*',$" labs/meson.build
@@ -55,6 +57,18 @@ tool_inputs() {
   meson introspect "$1" --compilers --buildoptions |
     sed -E -e 's/"werror"[^}]*//g' -e 's/"(linker_)?exelist": [^]]*//g'
 } 2>/dev/null
+
+# A cache entry is named by a kernel's source, so its folder is named by all else that has a part.
+share_compiled_kernels() {
+  mkdir -p "$COMPILED"
+  find "$COMPILED" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
+  CLINIC_COMPILE_CACHE=$COMPILED/$({
+    digests grader/{compile,runtime/{build.*,fixtures,standin},sim/target.hpp,support/message.hpp}
+    nvcc --version || true
+    c++ --version || true
+  } 2>&1 | sha256sum | cut -c -16)
+  export CLINIC_COMPILE_CACHE
+}
 
 all_sources() { digests meson.build meson_options.txt grader labs solutions handouts | sha256sum; }
 

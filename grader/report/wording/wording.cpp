@@ -243,7 +243,7 @@ std::string_view name_of(check::Space space) {
 
 std::string on_line(const check::SourceLine& line, const Finding& beside) {
   if (line.number == 0) return "";
-  if (!beside.line() || line.file == beside.file()) return fmt::format(" on line {}", line.number);
+  if (line.file == beside.file()) return fmt::format(" on line {}", line.number);
   return fmt::format(" at {}:{}", line.file, line.number);
 }
 

@@ -1,5 +1,5 @@
 // What the GPU cannot vouch for: the promises of operation.hpp. The results themselves are compared
-// with a GPU's in device/conformance; the few here are those that were once wrong.
+// with a GPU's in engine/conformance; the few here are those that were once wrong.
 #include "sim/alu/operation.hpp"
 
 #include <doctest/doctest.h>

@@ -14,6 +14,7 @@ using alu::Scalar;
 using alu::Word;
 
 Word same(Modifiers, const Operands& x) { return x.a; }
+Word low_half(Modifiers, const Operands& x) { return alu::low32(x.a); }
 Word opposite(Modifiers, const Operands& x) { return ~x.a; }
 
 // A field is of `type`, and starts at the bit in `choice`.
@@ -50,6 +51,8 @@ bool is_negation(const alu::Operation& operation) { return operation.run == hot<
 
 alu::Operation extraction(unsigned shift, unsigned bits, bool is_signed) {
   if (bits == 64) return copy();
+  if (bits == 32 && shift == 0 && !is_signed)
+    return make_moving(hot<low_half>, Scalar::b64, {Scalar::b64}, 1);
   return of_field(make_moving(hot<extract>, Scalar::b64, {Scalar::b64}, 1), shift, bits, is_signed);
 }
 

@@ -8,6 +8,15 @@ namespace {
 
 using Word = std::uint64_t;
 
+// Those lanes and no others. A whole warp needs no search for the next.
+[[gnu::always_inline]] inline void for_lanes(Mask lanes, auto visit) {
+  if (lanes == kAllLanes) {
+    for (Word lane = 0; lane < kWarpSize; ++lane) visit(lane);
+  } else {
+    for (const unsigned lane : Lanes(lanes)) visit(lane);
+  }
+}
+
 // What an address points into.
 struct Target {
   Region* region = nullptr;
@@ -73,11 +82,14 @@ void load(const WarpStep& step, const Part& part, std::uint32_t row, Word skip) 
   const Region& region = *part.target.region;
   const std::byte* data = region.data + skip;
   Row& out = step.frame.row(row);
-  for (const unsigned lane : Lanes(part.by.lanes)) out[lane] = read<T>(data + part.offsets[lane]);
+  for_lanes(part.by.lanes, [&](Word lane) { out[lane] = read<T>(data + part.offsets[lane]); });
   step.frame.mark_written(row, part.by.lanes);
   const std::uint8_t* unwritten = region.definedness.bits();
   if (unwritten == nullptr) return;
-  for (const unsigned lane : Lanes(part.by.lanes)) {
+  Word any = 0;
+  for_lanes(part.by.lanes,
+            [&](Word lane) { any |= read<T>(unwritten + skip + part.offsets[lane]); });
+  for (const unsigned lane : Lanes(any == 0 ? 0 : part.by.lanes)) {
     const Word offset = part.offsets[lane] + skip;
     if (const Word bits = read<T>(unwritten + offset); bits != 0) [[unlikely]] {
       step.frame.set_detail(row, lane, {bits, origin_of(part, lane, offset, bits)});
@@ -101,16 +113,15 @@ void store(const WarpStep& step, const Part& part, Ref value, Word skip) {
   std::byte* data = region.data + skip;
   const Row& values = step.frame[value];
   Word changed = 0;
-  for (const unsigned lane : Lanes(part.by.lanes)) {
-    changed |= read<T>(data + part.offsets[lane]) ^ static_cast<T>(values[lane]);
-    write<T>(data + part.offsets[lane], values[lane]);
-  }
+  std::uint8_t* unwritten = region.definedness.bits();
+  for_lanes(part.by.lanes, [&](Word lane) {
+    const Word offset = part.offsets[lane];
+    const Word word = values[lane];
+    changed |= read<T>(data + offset) ^ static_cast<T>(word);
+    write<T>(data + offset, word);
+    if (unwritten != nullptr) write<T>(unwritten + skip + offset, 0);
+  });
   if (changed != 0 && part.target.frame == nullptr) ++step.machine.changes;
-  if (std::uint8_t* unwritten = region.definedness.bits()) {
-    for (const unsigned lane : Lanes(part.by.lanes)) {
-      write<T>(unwritten + skip + part.offsets[lane], 0);
-    }
-  }
   for (const unsigned lane : Lanes(step.frame.unwritten(value) & part.by.lanes)) {
     store_unwritten<T>(part, part.offsets[lane] + skip,
                        step.frame.detail(value, lane, 8 * sizeof(T), part.by));
@@ -190,9 +201,9 @@ void access_part(const WarpStep& step, Part& part) {
   const Instruction& instruction = step.instruction;
   if (const Context* frame = part.target.frame) {
     const Word first = frame->first_local;
-    for (Word lane = 0; lane < kWarpSize; ++lane) {
+    for_lanes(part.by.lanes, [&](Word lane) {
       part.offsets[lane] = Warp::stack_offset(first + part.offsets[lane], lane);
-    }
+    });
   }
   const Mask stored = instruction.size == 4   ? carry_out<std::uint32_t>(step, part)
                       : instruction.size == 1 ? carry_out<std::uint8_t>(step, part)
@@ -270,13 +281,13 @@ void access_memory(const WarpStep& step) {
     // In this form the loop is vectorised. A lane that strays has the sign bit set in `stray`.
     const Word start = part.target.start;
     const Word shift = instruction.offset - start;
-    part.offsets = bases;
     Word strays = 0;
-    for (Word i = 0; i < kWarpSize; ++i) {
+    part.offsets = bases;
+    for_lanes(std::popcount(rest) > kFewLanes ? kAllLanes : rest, [&](Word i) {
       const Word offset = part.offsets[i] += shift;
       const Word stray = offset | (end - 1 - offset) | -((offset + start) & (size - 1));
       strays |= stray >> 63 << i;
-    }
+    });
     part.by = step.by;
     part.by.lanes = rest & ~strays;
     rest &= ~part.by.lanes;

@@ -17,9 +17,6 @@ constexpr std::uint32_t kFairTurns = 16;
 // After so many a warp runs undisturbed, so that a loop which only polls is still seen to wait.
 constexpr std::uint32_t kMostInterruptions = 8;
 
-// With more lanes than this, a vector of all 32 is quicker than one lane at a time.
-constexpr int kFewLanes = 4;
-
 // Roughly in proportion to the host's time, so that every kind of endless loop ends as soon.
 std::uint64_t surcharge_of(const WarpStep& step) {
   const std::uint64_t lanes = std::popcount(step.by.lanes);

@@ -1,0 +1,24 @@
+// Compiled work that test programs share, in the folder that CLINIC_COMPILE_CACHE names. Without
+// that variable nothing is kept. Whoever sets it must name another folder when the compilers
+// change.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace clinic::compile {
+
+class CacheEntry {
+ public:
+  explicit CacheEntry(const std::string& inputs);
+
+  [[nodiscard]] std::optional<std::string> read() const;
+  void write(const std::string& bytes) const;
+
+ private:
+  std::string inputs_;  // the file starts with them, so two with one hash are told apart
+  std::filesystem::path file_;
+};
+
+}  // namespace clinic::compile
