@@ -69,6 +69,7 @@ TEST_CASE("each reported hazard is found at its line" * doctest::skip(!has_nvcc(
     CHECK(lines[0] == "// expect: " + finding["kind"].get<std::string>());
     CHECK(has(lines.at(finding["line"].get<int>() - 1), hazard.guilty));
     CHECK(finding["file"] == "bug.cu");
+    CHECK(finding["sites"][0]["files"][0] == "bug.cu");
     CHECK(!finding["labs"].empty());
   }
 }

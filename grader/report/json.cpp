@@ -35,14 +35,9 @@ Json json_of(sim::Dim3 place) { return {place.x, place.y, place.z}; }
 
 Json json_of(const check::Site& site) {
   Json lines = Json::array();
-  Json files = Json::array();
-  for (std::size_t i = site.line.number == 0 ? 1 : 0; i <= site.callers.size(); ++i) {
-    const check::SourceLine& line = i == 0 ? site.line : site.callers[i - 1];
-    lines.push_back(line.number);
-    files.push_back(line.file);
-  }
+  if (site.line.number != 0) lines.push_back(site.line.number);
+  for (const check::SourceLine& call : site.callers) lines.push_back(call.number);
   return {{"lines", lines},
-          {"files", files},
           {"block", site.threads ? json_of(site.threads->block) : Json()},
           {"thread", site.threads ? json_of(site.threads->first) : Json()}};
 }
@@ -64,6 +59,11 @@ Json json_of(const check::Finding& finding) {
 Json json_of(const ProgramFinding& entry) {
   Json json = json_of(entry.finding);
   json["file"] = or_null(entry.finding.file());
+  for (std::size_t i = 0; const check::Site& site : entry.finding.sites) {
+    Json& files = json["sites"][i++]["files"] = Json::array();
+    if (site.line.number != 0) files.push_back(site.line.file);
+    for (const check::SourceLine& call : site.callers) files.push_back(call.file);
+  }
   json["labs"] = Json::array();
   for (const ProgramFinding::Lab& lab : entry.labs) json["labs"].push_back(lab.id);
   return json;
