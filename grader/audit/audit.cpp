@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "audit/coverage.hpp"
 #include "audit/equivalents.hpp"
 #include "audit/samples.hpp"
 #include "compile/source.hpp"
@@ -114,6 +115,44 @@ void audit_cases(const Subject& subject, Part& part) {
   }
 }
 
+void audit_ranges(const Subject& subject, Part& part) {
+  if (subject.lab.ranges.empty()) {
+    part.summary = "none are stated";
+    part.notes.push_back(
+        {"Give the lab its ranges in lab.cpp. Without them, neither the edges of its "
+         "data nor slips with values are checked."});
+    return;
+  }
+  for (std::uint64_t i = 0; i < subject.seeds.count && part.faults.empty(); ++i) {
+    const std::uint64_t seed = subject.seeds.first + i;
+    for (const std::string& fault : coverage_faults(subject.lab, seed)) {
+      part.faults.push_back({fmt::format("With seed {}: {}", seed, fault)});
+    }
+  }
+  part.summary = counted(subject.lab.ranges.size(), "range") + ", visited with each seed";
+}
+
+// A stated figure may be off by half, since CUDA versions and the seed's shapes change it.
+void audit_work(const Subject& subject, Part& part) {
+  std::optional<std::string> largest;
+  for (const lab::Case& one : lab::cases_of(subject.lab, subject.seeds.first)) {
+    if (one.growth) largest = one.id;
+  }
+  part.summary = "no budget bounds it";
+  if (!largest) return;
+  const compile::Source solution = lab::read_source(subject.workbook.solution(subject.lab));
+  const grade::Result result =
+      subject.grader.grade({&subject.lab, solution, subject.seeds.first, largest});
+  if (!result.counts) return add_surprise(part, "The solution must be counted", result);
+  const std::uint64_t work = result.counts->submission.busiest_work;
+  const auto stated = static_cast<std::uint64_t>(subject.lab.reference_work);
+  part.summary = fmt::format("the solution's busiest thread runs {}", counted(work, "instruction"));
+  if (stated <= 2 * work && work <= 2 * stated) return;
+  (stated == 0 ? part.notes : part.faults)
+      .push_back(
+          {fmt::format("Set .reference_work = {} in lab.cpp. It bounds an answer's work.", work)});
+}
+
 // A budget's starter has the right output. Any other shows its bug where the report saw it.
 bool fails_as_declared(const lab::Lab& lab, const grade::Result& result) {
   return result.verdict == Verdict::fail && !result.findings.empty() &&
@@ -184,7 +223,8 @@ void audit_mutants(const Subject& subject, Part& part) {
   const std::string list = support::display_path(path.parent_path() / "equivalent.yaml");
   std::vector<Equivalent> unused = read_equivalents(list);
 
-  const std::vector<Mutant> mutants = mutants_of(solution.bytes, subject.lab.kernel);
+  const std::vector<Mutant> mutants =
+      mutants_of(solution.bytes, subject.lab.kernel, subject.lab.ranges);
   std::vector<compile::Source> sources;
   for (const Mutant& mutant : mutants) sources.push_back({"mutant.cu", mutant.source});
   const std::vector<grade::Result> results = subject.grade(sources, subject.seeds.first);
@@ -251,8 +291,10 @@ Audit audit(const lab::Lab& lab, const lab::Workbook& workbook, grade::Grader& g
   passes("contract", audit_contract);
   passes("handout", audit_handout);
   passes("cases", audit_cases);
+  passes("ranges", audit_ranges);
   // No other grade means much until the solution and the starter get theirs.
   if (!passes("kernels", audit_seeds)) return done;
+  passes("work", audit_work);
   passes("empty", audit_empty);
   passes("samples", audit_samples);
   passes("mutants", audit_mutants);

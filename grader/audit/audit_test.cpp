@@ -3,8 +3,10 @@
 
 #include <doctest/doctest.h>
 
+#include "audit/coverage.hpp"
 #include "lab/plan.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 #include "testing/environment.hpp"
 #include "testing/shell.hpp"
 
@@ -81,6 +83,33 @@ TEST_CASE_FIXTURE(Template, "what is missing or mislabelled is all named in one 
         "needs at least 3 right answers"}) {
     CHECK_MESSAGE(has(text, fault), fault);
   }
+}
+
+TEST_CASE_FIXTURE(Template, "cases must visit the whole of each range, and stay inside it") {
+  lab.cases = [](lab::Plan& plan) {
+    for (int block = 1; block <= 32; ++block) {
+      if (block == 10 || block == 14) continue;
+      plan.edge({9, block}, [](lab::Setup& setup) {
+        setup.input("in", setup.ints(setup.threads(), -70'000, 70'000));
+        setup.scalar("n", 3);
+      });
+    }
+  };
+  const auto faults = [&](std::vector<lab::Range> ranges) {
+    lab.ranges = std::move(ranges);
+    return support::listed(coverage_faults(lab, 1));
+  };
+  CHECK(faults({{"blockDim", 1}, {"in", -70'000, 70'000}, {"n", 3}}).empty());
+  CHECK(has(faults({{"blockDim.x", 1, 32}}), "values of blockDim.x: 10 and 14."));
+  CHECK(has(faults({lab::any<int>("in")}), "-2147483648, 2147483647, 16777217 to 2147483647 and"));
+  CHECK(has(faults({{"in", 0, 70'000}}), "the value -70000, which is outside"));
+  CHECK(has(faults({{"n", 1}}), "values of n: 1."));
+  CHECK(has(faults({{"n", 3}}), "ranges lack blockDim"));
+}
+
+TEST_CASE_FIXTURE(Template, "a lab must state its solution's work as it is") {
+  lab.reference_work *= 10;
+  CHECK(has(report(), "Set .reference_work = "));
 }
 
 TEST_CASE_FIXTURE(Template, "a lab with too few cases lets mutants and an empty kernel by") {

@@ -4,6 +4,7 @@ module = {
   'sources': [
     'audit.cpp',
     'audit_text.cpp',
+    'coverage.cpp',
     'equivalents.cpp',
     'mutants.cpp',
     'samples.cpp',

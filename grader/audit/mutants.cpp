@@ -7,6 +7,8 @@
 #include <cctype>
 #include <charconv>
 #include <map>
+#include <set>
+#include <utility>
 
 #include "compile/source.hpp"
 #include "support/text.hpp"
@@ -66,6 +68,16 @@ PLAIN(plainExch, v, U v) PLAIN(plainCAS, old == seen ? v : old, T seen, U v)
 #undef PLAIN
 )";
 
+constexpr std::string_view kValueSlips = R"(
+template <class T> __device__ T slipViaFloat(T x) { return (T)(float)x; }
+template <class T> __device__ T slipViaShort(T x) { return (short)x; }
+template <class T> __device__ int slipViaChar(T x) { return (signed char)x; }
+template <class T> __device__ T slipViaHalf(T x) { return __int_as_float(__float_as_int(x) & -8192); }
+template <class T> __device__ T slipOverflow(T x) { return (int)(2u * x) / 2; }
+template <> __device__ float slipOverflow(float x) { return __fmul_rn(x, 0x1p100f) * 0x1p-100f; }
+template <class T> __device__ T slipStopAt(T x, double end) { if (x == end) asm("exit;"); return x; }
+)";
+
 // The longer first.
 constexpr std::array<std::string_view, 22> kOperators{
     "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++",
@@ -117,11 +129,52 @@ Swaps mixed_up_sizes(const compile::Signature& kernel) {
   return swaps;
 }
 
+// The first read of an argument's values, by its name or through a pointer that is made from it.
+struct ValueRead {
+  std::vector<std::string_view> names;
+  bool is_array = false;
+  std::vector<std::string> slips;  // "{}" stands for the read; none once it has been met
+};
+
+// Narrowing, overflow, and a value taken to mean that there is no more to do.
+std::vector<std::string> slips_in(const lab::Range& range, bool is_float) {
+  const double largest = std::max(-range.low, range.high.value());
+  std::vector<std::string> slips;
+  if (is_float) {
+    slips.emplace_back("slipViaHalf({})");
+  } else if (*range.high > 127) {
+    const char* type = largest > 0x1p24 ? "Float" : largest > 0x1p15 ? "Short" : "Char";
+    slips.push_back(fmt::format("slipVia{}({{}})", type));
+  }
+  if (largest > 0x1p30) slips.emplace_back("slipOverflow({})");
+  for (const double end :
+       std::set{range.low, std::clamp(0.0, range.low, *range.high), *range.high}) {
+    slips.push_back(fmt::format("slipStopAt({{}}, {})", end));
+  }
+  return slips;
+}
+
+std::vector<ValueRead> value_reads(const compile::Signature& kernel,
+                                   std::span<const lab::Range> ranges) {
+  std::vector<ValueRead> reads;
+  for (const std::string_view parameter : support::split(kernel.parameters, ',')) {
+    const Tokens tokens = tokens_of(parameter);
+    if (tokens.empty()) continue;
+    const auto range = std::ranges::find(ranges, tokens.back(), &lab::Range::name);
+    if (range == ranges.end() || !range->high) continue;
+    reads.push_back({{tokens.back()},
+                     std::ranges::count(tokens, "*") != 0,
+                     slips_in(*range, std::ranges::count(tokens, "float") != 0)});
+  }
+  return reads;
+}
+
 // The ways to get one line wrong.
 class Variants {
  public:
   // `code` is `text` with its comments and literals blank.
-  Variants(std::string_view text, std::string_view code, const Swaps& sizes)
+  Variants(std::string_view text, std::string_view code, const Swaps& sizes,
+           std::span<ValueRead> reads)
       : text_(text), code_(code), tokens_(tokens_of(code)) {
     if (tokens_.empty() || (at(0) == "#" && at(1) != "define")) return;
     if (is_whole_statement()) replace(0, tokens_.size() - 1, ";");
@@ -131,6 +184,7 @@ class Variants {
       shift_number(i);
       if (at(i) == "if" && at(i + 1) == "(") drop_condition(i + 1);
       if (at(i) == "[") swap_subscripts(i);
+      for (ValueRead& read : reads) slip_value(i, read);
     }
   }
 
@@ -192,6 +246,23 @@ class Variants {
     replace(first, closing(second), span(second, closing(second)) + span(first, second - 1));
   }
 
+  void slip_value(std::size_t i, ValueRead& read) {
+    if (std::ranges::count(read.names, at(i)) == 0) return;
+    const std::size_t assignment = at(i - 1) == "&" ? i - 2 : i - 1;
+    if (at(assignment) == "=" && at(assignment - 2) == "*") {
+      read.names.push_back(at(assignment - 1));
+      return;
+    }
+    const bool is_declared = is_word(at(i - 1)) && at(i - 1) != "return";
+    if (is_declared || at(i - 1) == "&" || (at(i + 1) == "[") != read.is_array) return;
+    const std::size_t last = read.is_array ? closing(i + 1) : i;
+    const std::string_view next = at(last + 1);
+    if (last == tokens_.size() || next == "=" || next == "+=" || next == "-=") return;
+    for (const std::string& slip : std::exchange(read.slips, {})) {
+      replace(i, last, fmt::format(fmt::runtime(slip), span(i, last)));
+    }
+  }
+
   std::string_view text_;
   std::string_view code_;
   Tokens tokens_;
@@ -200,9 +271,11 @@ class Variants {
 
 }  // namespace
 
-std::vector<Mutant> mutants_of(std::string_view solution, const compile::Signature& kernel) {
+std::vector<Mutant> mutants_of(std::string_view solution, const compile::Signature& kernel,
+                               std::span<const lab::Range> ranges) {
   const compile::SourceText source(solution);
   const Swaps sizes = mixed_up_sizes(kernel);
+  std::vector<ValueRead> reads = value_reads(kernel, ranges);
   const std::string_view code = source.code();
   std::map<std::string_view, int> occurrences;
   std::vector<Mutant> mutants;
@@ -210,10 +283,11 @@ std::vector<Mutant> mutants_of(std::string_view solution, const compile::Signatu
     const std::size_t offset = line.data() - source.text().data();
     const std::string_view trimmed = support::trim(line);
     const int occurrence = ++occurrences[trimmed];
-    const Variants variants(line, code.substr(offset, line.size()), sizes);
+    const Variants variants(line, code.substr(offset, line.size()), sizes, reads);
     for (const std::string& variant : variants.lines()) {
       std::string text = std::string(source.text()).replace(offset, line.size(), variant);
       if (support::contains(variant, "plain")) text.insert(0, kPlainAtomics);
+      if (support::contains(variant, "slip")) text.insert(0, kValueSlips);
       mutants.push_back({{std::string(trimmed), std::string(support::trim(variant)), occurrence},
                          source.line_at(offset),
                          std::move(text)});

@@ -2,11 +2,13 @@
 // if they catch every one that changes what the kernel does.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "compile/compiler.hpp"
+#include "lab/range.hpp"
 
 namespace clinic::audit {
 
@@ -25,7 +27,9 @@ struct Mutant {
   std::string source;
 };
 
-// In the order of the file. Nothing is parsed, so some of them will not compile.
-std::vector<Mutant> mutants_of(std::string_view solution, const compile::Signature& kernel);
+// In the order of the file. Nothing is parsed, so some of them will not compile. The first
+// read of each argument that has a range also gets the slips with values that its range allows.
+std::vector<Mutant> mutants_of(std::string_view solution, const compile::Signature& kernel,
+                               std::span<const lab::Range> ranges = {});
 
 }  // namespace clinic::audit

@@ -35,6 +35,24 @@ TEST_CASE("each kind of slip is made") {
   }
 }
 
+TEST_CASE("the first read of an argument gets the slips that its range allows") {
+  const auto slips = [](std::string_view source, const lab::Range& range) {
+    std::vector<std::string> lines;
+    for (const Mutant& mutant : mutants_of(source, kKernel, {&range, 1})) {
+      if (mutant.change.becomes.find("slip") != std::string::npos)
+        lines.push_back(mutant.change.becomes);
+    }
+    return lines;
+  };
+  CHECK(slips("out[0] = 1;\nint* row = out + 8;\nf(row[i]);\ng(out[i]);", lab::any<int>("out")) ==
+        std::vector<std::string>{"f(slipViaFloat(row[i]));", "f(slipOverflow(row[i]));",
+                                 "f(slipStopAt(row[i], -2147483648));", "f(slipStopAt(row[i], 0));",
+                                 "f(slipStopAt(row[i], 2147483647));"});
+  CHECK(slips("void k(int width) {\nf(width);", {"width", 1, 32}) ==
+        std::vector<std::string>{"f(slipStopAt(width, 1));", "f(slipStopAt(width, 32));"});
+  CHECK(slips("f(width);", {"width", 1}).empty());
+}
+
 TEST_CASE("comments, strings, includes and declarations of parameters are left alone") {
   CHECK(variants_of("// a < b\n/* 1 +\n 2 */\n#include <a/b.h>\nf(\"x + 1\",\n").empty());
   CHECK(variants_of("void k(int* out, int width, int height) {").empty());

@@ -1,4 +1,4 @@
-// Threads that wait for each other in different places.
+// Threads that wait for each other in different places, or that have left before a barrier.
 #include <fmt/core.h>
 
 #include "check/inspection.hpp"
@@ -13,6 +13,12 @@ class BarrierChecker final : public Checker {
     if (differences_++ == 0) parties_.assign(parties.begin(), parties.end());
   }
 
+  void barrier_left_by(const sim::Party& exited, sim::Line barrier) override {
+    if (exited_) return;
+    exited_ = exited;
+    exited_->line = barrier;
+  }
+
   void mask_failed(const sim::BadMask& bad) override { bad_mask_ = bad; }
 
   void report(const Names& names, Report& report) override {
@@ -21,6 +27,10 @@ class BarrierChecker final : public Checker {
       finding.count = differences_;
       for (const sim::Party& party : parties_) finding.sites.push_back(names.site(party));
       report.findings.push_back(finding);
+    }
+    if (exited_) {
+      report.findings.push_back(
+          {Kind::divergent_barrier, Fault::barrier_after_exit, {}, {names.site(*exited_)}});
     }
     if (!bad_mask_) return;
     const auto& [call, thread, line, mask, absent] = *bad_mask_;
@@ -36,6 +46,7 @@ class BarrierChecker final : public Checker {
  private:
   std::vector<sim::Party> parties_;
   std::uint64_t differences_ = 0;
+  std::optional<sim::Party> exited_;
   std::optional<sim::BadMask> bad_mask_;
 };
 

@@ -1,5 +1,6 @@
-// Accesses outside their buffer or array, misaligned ones, and writes to what is read-only.
+// Accesses outside their buffer, array or stack, misaligned ones, and writes to what is read-only.
 #include "check/inspection.hpp"
+#include "support/text.hpp"
 
 namespace clinic::check {
 namespace {
@@ -35,6 +36,15 @@ class BoundsChecker final : public Checker {
 
   void report(const Names& names, Report& report) override {
     report.foresee(on_gpu_.gpu_fault);
+    if (const sim::Ending& ending = names.ending;
+        ending.kind == sim::Ending::Kind::stack_overflow) {
+      report.findings.push_back(
+          {Kind::out_of_bounds,
+           Fault::stack_overflow,
+           {ending.detail, support::with_commas(names.launch.limits.stack_bytes)},
+           {names.site(ending.line, ending.thread)}});
+      report.foresee(GpuFault::illegal_address);
+    }
     for (const auto& [stray, count] : strays_.entries()) {
       Finding finding{Kind::out_of_bounds,
                       stray.reason == Reason::misaligned ? Fault::misaligned : Fault::outside,
@@ -44,6 +54,11 @@ class BoundsChecker final : public Checker {
       if (stray.reason == Reason::read_only) {
         finding.kind = Kind::wrong_result;
         finding.fault = Fault::write_to_input;
+      }
+      if (names.ending.full_heap && stray.address < names.launch.limits.heap_bytes) {
+        finding.fault = Fault::full_heap;
+        finding.details.push_back(support::with_commas(names.launch.limits.heap_bytes));
+        finding.sites.push_back({names.line(names.ending.full_heap)});
       }
       finding.count = count;
       report.findings.push_back(finding);

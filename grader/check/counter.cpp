@@ -97,7 +97,10 @@ void Counter::worked(const sim::Actors& by, std::uint64_t instructions) {
 
 void Counter::accessed(const sim::Access& access) {
   const sim::Region& region = *access.region;
-  if (region.space == sim::Region::Space::constant || is_print_counter(region)) return;
+  if (region.space == sim::Region::Space::constant || is_print_counter(region) ||
+      sim::is_toolkits(region)) {
+    return;
+  }
   const sim::Actors& by = access.by;
   BlockCounts& block = running_[by.resident.seat];
   for (const unsigned lane : Lanes(by.lanes)) ++block.accesses[by.thread(lane).rank];
@@ -127,6 +130,8 @@ Counts Counter::counts() const {
   }
   counts.busiest_line = costliest(
       counts, [](const Metrics& site) { return site.global_requests + site.shared_requests; });
+  counts.atomics_line = costliest(counts, &Metrics::atomics);
+  counts.shared_line = costliest(counts, &Metrics::shared_requests);
   counts.sectors_line = costliest(counts, &Metrics::sectors);
   counts.conflicts_line = costliest(counts, &Metrics::bank_conflicts);
   for (const auto& [buffer, most] : counts_.block_accesses) {

@@ -61,6 +61,8 @@ struct Counts : Metrics {
   int conflicts_line = 0;
   std::map<std::string, int> read_lines;  // by buffer
   std::map<std::string, int> access_lines;
+  int atomics_line = 0;
+  int shared_line = 0;
 };
 
 }  // namespace clinic::check

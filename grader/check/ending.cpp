@@ -16,6 +16,13 @@ class EndingChecker final : public Checker {
       report.foresee(on_gpu);
     };
     using enum sim::Ending::Kind;
+    if (ending.circled_barrier && ending.kind != flooded) {
+      report.findings.push_back({Kind::timeout,
+                                 Fault::endless_barrier_loop,
+                                 {},
+                                 {names.site(ending.circled_barrier, ending.thread)}});
+      return report.foresee(GpuFault::possible);
+    }
     switch (ending.kind) {
       case over_limit:
         return add(Kind::timeout, Fault::too_many_steps, support::with_commas(ending.steps),

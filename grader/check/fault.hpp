@@ -7,34 +7,42 @@ namespace clinic::check {
 enum class Fault {
   quoted,  // title, explanation: worded elsewhere, as a compiler's errors are
 
-  // These three are harmless, and are given as notes.
+  // These four are harmless, and are given as notes.
   same_value_stores,
   read_before_compare_and_swap,
   reader_without_fence,
+  barrier_after_exit,
 
   // In a kernel, on the simulator.
   race,
   race_despite_lock,
   race_despite_shuffle,
-  outside,              // bytes accessed
-  misaligned,           // bytes accessed
-  write_to_input,       // bytes accessed
-  far_outside,          // bytes accessed, parameter
-  null_argument,        // bytes accessed, parameter
-  host_argument,        // bytes accessed, parameter
-  host_pointer,         // bytes accessed
-  unwritten_memory,     //
-  unassigned_variable,  // its name, or nothing
-  absent_lane,          // lane
-  barriers_differ,      //
-  mask_omits_caller,    // call, mask
-  mask_never_met,       // call, mask
-  too_many_steps,       // steps
-  output_flood,         //
-  standstill,           //
-  endless_recursion,    //
-  trap,                 // what was reached, or nothing
-  failed_assert,        // condition
+  race_despite_volatile,
+  unordered_atomics,     // no race by itself: only where the output has been seen to depend on it
+  stale_load,            //
+  outside,               // bytes accessed
+  misaligned,            // bytes accessed
+  write_to_input,        // bytes accessed
+  full_heap,             // bytes accessed, the heap's bytes
+  stack_overflow,        // calls deep, the stack's bytes
+  far_outside,           // bytes accessed, parameter
+  null_argument,         // bytes accessed, parameter
+  host_argument,         // bytes accessed, parameter
+  host_pointer,          // bytes accessed
+  unwritten_memory,      //
+  unwritten_copy,        // the thread's own struct that it was copied to
+  unassigned_variable,   // its name, or nothing
+  absent_lane,           // lane
+  barriers_differ,       //
+  mask_omits_caller,     // call, mask
+  mask_never_met,        // call, mask
+  too_many_steps,        // steps
+  endless_barrier_loop,  //
+  output_flood,          //
+  standstill,            //
+  endless_recursion,     //
+  trap,                  // what was reached, or nothing
+  failed_assert,         // condition
 
   // Launches that do not start.
   bad_dimension,       // its value, the most, "gridDim.x"
@@ -55,9 +63,13 @@ enum class Fault {
   gpu_changed_input,  // buffer, index, old value, new value
 
   // Against a lab's cases.
-  wrong_output,  // launch, the first wrong element beside the expected one
-  over_limit,    // measured, of what, the most, the lab's budget
-  work_grows,    // instructions and launch of the smaller, then of the larger, the lab's budget
+  wrong_output,    // launch, the first wrong element beside the expected one
+  stale_variable,  // its name, what went wrong
+  too_slow,        // the most steps, the check
+  over_limit,      // measured, of what, the most, the lab's budget
+  work_grows,  // instructions and launch of the smaller, then of the larger, the most growth, the
+               // lab's budget
+  too_much_work,  // instructions, launch, the reference's, the most, the lab's budget
 
   // In a program's host code. The first detail is the call.
   huge_allocation,     // bytes
@@ -90,7 +102,7 @@ constexpr bool is_refusal(Fault fault) {
 }
 
 constexpr bool is_harmless(Fault fault) {
-  return fault >= Fault::same_value_stores && fault <= Fault::reader_without_fence;
+  return fault >= Fault::same_value_stores && fault <= Fault::barrier_after_exit;
 }
 
 }  // namespace clinic::check

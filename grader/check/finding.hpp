@@ -63,7 +63,7 @@ enum class Space { none, global, constant, shared, dynamic_shared, local };
 // What an address points at, within its variable's bounds or not.
 struct Element {
   sim::Address address = 0;
-  Space space = Space::none;  // none and local have no name or variable
+  Space space = Space::none;  // none has no name or variable, and local may have none
   std::string name;           // "tile[3][16]"
   ptx::SourceVariable variable;
   std::int64_t offset = 0;
@@ -108,7 +108,8 @@ struct Finding {
   std::vector<std::string> details;
   std::vector<Site> sites;  // the one to blame first
   std::optional<Element> element;
-  std::vector<Use> uses;  // in its own launch, and then later
+  std::vector<Use> uses;                // in its own launch, and then later
+  std::optional<SourceLine> lone_mask;  // an `__activemask()` that named only its caller
 
   std::string kernel;
   std::optional<Allocation> allocation;

@@ -17,7 +17,8 @@ struct Options {
   enum class Checks {
     all,
     all_but_races,
-    alignment,  // for optimised code, in which any other fault may be the optimiser's
+    atomic_order,  // only which atomics read what others change, with nothing between them
+    alignment,     // for optimised code, in which any other fault may be the optimiser's
   };
   Checks checks = Checks::all;
   OutputTest is_output;
@@ -34,6 +35,7 @@ struct Inspection {
   std::vector<Finding> findings;  // each cause once, and before what it can lead to
   std::vector<Finding> notes;
   GpuFault gpu_fault = GpuFault::none;
+  std::optional<SourceLine> lone_mask;
 };
 
 // `debug_build` is the same kernel with its debug information, or else `program` again.
@@ -44,6 +46,7 @@ Inspection inspect(const sim::Program& program, const sim::Program& debug_build,
 std::unique_ptr<Checker> barrier_checker();
 std::unique_ptr<Checker> bounds_checker(bool only_alignment);
 std::unique_ptr<Checker> ending_checker();
+std::unique_ptr<Checker> stale_load_checker();
 std::unique_ptr<Checker> unwritten_checker(sim::Memory& memory, const Options& options);
 
 }  // namespace clinic::check

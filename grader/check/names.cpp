@@ -24,6 +24,37 @@ std::string element_text(const ptx::SourceVariable& variable, std::int64_t offse
   return fmt::format("{}[{}]{}", variable.name, index, inner);
 }
 
+// The variable that has this byte of the function's local memory. The depot comes first in a frame.
+const ptx::FrameVariable* local_at(const sim::Program& program, std::uint32_t function,
+                                   std::uint64_t offset) {
+  const auto& variables = program.module().functions[function].variables;
+  const auto depot = std::ranges::find(variables, ptx::Space::local, &ptx::Variable::space);
+  const auto& depots = program.debug_info().depots;
+  if (depot == variables.end() || !depots.contains(depot->name)) return nullptr;
+  for (const ptx::FrameVariable& local : depots.at(depot->name)) {
+    if (offset - local.offset < local.variable.size()) return &local;
+  }
+  return nullptr;
+}
+
+// It has a name only if the address was taken of a variable.
+Element local_element_at(const Names& names, sim::Address address) {
+  Element element{.address = address, .space = Space::local};
+  const std::uint64_t context = sim::slot_of(address) - sim::kLocalSlots;
+  if (context >= names.ending.contexts.size()) return element;
+  const std::uint32_t function = names.ending.contexts[context].function;
+  const auto& locals = names.program.code().routines[function]->locals;
+  const std::uint64_t piece = sim::local_piece(address);
+  if (piece == 0 || piece > locals.size()) return element;
+  const auto [start, size] = locals[piece - 1];
+  element.variable = local_at(names.program, function, start)->variable;
+  element.variable_bytes = size;
+  element.offset =
+      sim::offset_in_slot(address) - static_cast<std::int64_t>(sim::piece_shift(piece) + start);
+  element.name = element_text(element.variable, element.offset);
+  return element;
+}
+
 }  // namespace
 
 Element Names::element(sim::Address address, unsigned access_size) const {
@@ -46,8 +77,7 @@ Element Names::element(sim::Address address, unsigned access_size) const {
     element.freed = region->freed;
     element.space = region->space == sim::Region::Space::constant ? Space::constant : Space::global;
   } else {
-    if (sim::is_local(address)) element.space = Space::local;
-    return element;
+    return sim::is_local(address) ? local_element_at(*this, address) : element;
   }
 
   if (variable.element_size == 0) {
@@ -62,20 +92,31 @@ Element Names::element(sim::Address address, unsigned access_size) const {
 }
 
 std::string Names::local_element(std::uint64_t where) const {
-  // The compiler's one depot comes first in a frame.
-  const auto& variables = program.module().functions[where >> 32].variables;
-  const auto depot = std::ranges::find(variables, ptx::Space::local, &ptx::Variable::space);
-  const auto& depots = program.debug_info().depots;
-  if (depot == variables.end() || !depots.contains(depot->name)) return "";
   const std::uint64_t offset = static_cast<std::uint32_t>(where);
-  for (const auto& [start, variable] : depots.at(depot->name)) {
-    std::uint64_t size = variable.element_size;
-    for (const std::uint64_t extent : variable.extents) size *= extent;
-    if (offset >= start && offset - start < size) {
-      return element_text(variable, static_cast<std::int64_t>(offset - start));
+  const ptx::FrameVariable* local = local_at(program, where >> 32, offset);
+  if (local == nullptr) return "";
+  return element_text(local->variable, static_cast<std::int64_t>(offset - local->offset));
+}
+
+const ptx::SourceVariable* Names::struct_declared_on(sim::Line line) const {
+  for (const auto& [depot, locals] : program.debug_info().depots) {
+    for (const auto& [offset, variable] : locals) {
+      if (variable.declared.file == line.file && variable.declared.line == line.number &&
+          variable.number == ptx::Number::none && variable.extents.empty() &&
+          variable.element_size > sizeof(sim::Address)) {
+        return &variable;
+      }
     }
   }
-  return "";
+  return nullptr;
+}
+
+bool Names::is_volatile(sim::Line line) const {
+  return std::ranges::any_of(program.code().routines, [&](const auto& routine) {
+    return routine && std::ranges::any_of(routine->code, [&](const sim::Instruction& instruction) {
+             return instruction.is_volatile && instruction.line == line;
+           });
+  });
 }
 
 SourceLine Names::line(sim::Line line) const {
@@ -88,7 +129,7 @@ Site Names::site(sim::Line line, sim::Thread thread, std::optional<sim::Action> 
   Site site{.line = this->line(line),
             .threads = Threads{thread, launch.shape.grid.place(thread.block), place, place},
             .action = action};
-  while (line.context < ending.callers.size() && (line = ending.callers[line.context])) {
+  while (line.context < ending.contexts.size() && (line = ending.contexts[line.context].call)) {
     if (site.callers.size() == kMostCallers) site.callers.pop_back();
     site.callers.push_back(this->line(line));
   }

@@ -22,6 +22,12 @@ struct Names {
   // For `sim::Origin::Kind::local`. Empty if it has no name.
   [[nodiscard]] std::string local_element(std::uint64_t where) const;
 
+  // The struct of a thread's own that the line declares, if any.
+  [[nodiscard]] const ptx::SourceVariable* struct_declared_on(sim::Line line) const;
+
+  // Whether the line has a volatile access.
+  [[nodiscard]] bool is_volatile(sim::Line line) const;
+
   [[nodiscard]] SourceLine line(sim::Line line) const;
   [[nodiscard]] Site site(sim::Line line, sim::Thread thread,
                           std::optional<sim::Action> action = {}) const;

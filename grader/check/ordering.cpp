@@ -76,36 +76,47 @@ void Ordering::fenced(const sim::Actors& by, sim::Scope scope) {
   }
   ++block.now;
   for (const unsigned lane : Lanes(by.lanes)) {
-    if (!view_of(by, lane).empty()) set_view(by, lane, view_of(by, lane).with_fence(true));
+    if (!view_of(by, lane).empty()) set_view(by, lane, view_of(by, lane).with_fence(scope));
   }
 }
 
+void Ordering::hear(const sim::Access& access, unsigned lane, const Channel& channel) {
+  const View& view = view_of(access.by, lane);
+  const View::Entry known = view.find(channel.id);
+  const View::Entry heard = channel.view.find(channel.id);
+  if ((access.acquires ? known.fenced_at(access.scope) : known.seen) >= heard.seen) return;
+  const auto scope = access.acquires ? std::optional(access.scope) : std::nullopt;
+  set_view(access.by, lane, view.joined(channel.view.with_fence(scope)));
+}
+
 void Ordering::atomic(const sim::Access& access) {
-  if (histories_.empty()) return;
   const sim::Actors& by = access.by;
+  if (access.releases) histories_.try_emplace(by.resident.block);
+  if (histories_.empty()) return;
   const auto history = histories_.find(by.resident.block);
+  const bool has_fenced = history != histories_.end();
   const bool in_shared = access.region->space == sim::Region::Space::shared;
   for (const unsigned lane : Lanes(by.lanes)) {
-    const std::pair key{access.region->start + (*access.offsets)[lane],
-                        in_shared ? by.resident.block : 0};
+    const sim::Address address = access.region->start + (*access.offsets)[lane];
+    const std::pair key{address, in_shared ? by.resident.block : 0};
     auto found = channels_.find(key);
-    if (found != channels_.end() && access.reads) {
-      const auto& [id, heard] = found->second;
-      const View::Entry known = view_of(by, lane).find(id);
-      if ((access.acquires ? known.fenced : known.seen) < heard.find(id).seen) {
-        set_view(by, lane, view_of(by, lane).joined(heard.with_fence(access.acquires)));
-      }
-    }
+    if (found != channels_.end() && access.reads) hear(access, lane, found->second);
+    if (!sim::has_lane(access.stored, lane)) continue;
+    // A store that reads nothing passes on nothing of what was published there before.
+    if (found != channels_.end() && !access.reads) found->second.view = {};
+
     const View& view = view_of(by, lane);
-    if (!sim::has_lane(access.stored, lane) || (history == histories_.end() && view.empty()))
-      continue;
+    if (!has_fenced && view.empty()) continue;
     if (found == channels_.end()) {
       found = channels_.emplace(key, Channel{static_cast<std::uint32_t>(channels_.size())}).first;
     }
     Channel& channel = found->second;
-    channel.view = channel.view.joined(view).joined(View({channel.id, ++publications_}));
-    if (history == histories_.end()) continue;
-    history->second.publications.push_back({moment(by, lane_bit(lane)), channel.id, publications_});
+    const std::uint32_t number = ++publications_;
+    channel.view = channel.view.joined(view).joined(View({channel.id, number, number}));
+    if (!has_fenced) continue;
+    const Moment now = moment(by, lane_bit(lane));
+    if (access.releases) history->second.fences.push_back({now, access.scope, view, address});
+    history->second.publications.push_back({now, address, channel.id, number});
     ++blocks_[by.resident.seat].now;
   }
 }
@@ -151,9 +162,11 @@ Ordering::Order Ordering::published(const Stamp& earlier, const View& view,
     }
     if (fenced.lanes == 0) continue;
     for (const Publication& publication : since(history->second.publications, fenced.time)) {
+      if (fence.only_for != 0 && fence.only_for != publication.address) continue;
       const View::Entry heard = view.find(publication.channel);
-      if (heard.seen >= publication.number && publication.moment.lanes_after(fenced) != 0) {
-        return heard.fenced >= publication.number ? Order::full : Order::unfenced;
+      if (heard.first <= publication.number && publication.number <= heard.seen &&
+          publication.moment.lanes_after(fenced) != 0) {
+        return heard.fenced_at(needed) >= publication.number ? Order::full : Order::unfenced;
       }
     }
   }

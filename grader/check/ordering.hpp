@@ -73,11 +73,13 @@ class Ordering {
     Moment moment;
     sim::Scope scope;
     View view;
+    sim::Address only_for = 0;  // a release is a fence for its own location alone
   };
   struct Publication {
     Moment moment;
+    sim::Address address;
     std::uint32_t channel;
-    std::uint64_t number;
+    std::uint32_t number;
   };
   // It outlives its block.
   struct History {
@@ -104,6 +106,7 @@ class Ordering {
 
   enum class Order { none, unfenced, full };
 
+  void hear(const sim::Access& access, unsigned lane, const Channel& channel);
   [[nodiscard]] Moment moment(const sim::Actors& by, sim::Mask lanes) const;
   [[nodiscard]] const View& view_of(const sim::Actors& by, unsigned lane) const;
   void set_view(const sim::Actors& by, unsigned lane, View view);
@@ -113,7 +116,7 @@ class Ordering {
   std::vector<BlockClock> blocks_;                                      // by seat
   std::unordered_map<std::uint32_t, History> histories_;                // by block
   std::map<std::pair<sim::Address, std::uint32_t>, Channel> channels_;  // and block, if shared
-  std::uint64_t publications_ = 0;
+  std::uint32_t publications_ = 0;
 };
 
 }  // namespace clinic::check

@@ -16,13 +16,12 @@ constexpr int kMostAlike = 96;
 // Searching fences for an order that is not there is slow, and by now the verdict is clear.
 constexpr std::uint64_t kMostRacesWithFences = 2000;
 
-// Tiles of several warps pass their results through here and order them with a shuffle. That is the
-// toolkit's own code, which may rely on what its GPUs do.
-constexpr sim::Slot kToolkitScratch = sim::kSharedSlots + sim::SharedArray::kReserved;
-
 std::uint32_t bits_of(std::uint8_t bytes) { return ((bytes * 0x00204081U) & 0x01010101U) * 0xffU; }
 
-bool may_race(const Record& a, const Record& b) {
+bool may_race(const Record& a, const Record& b, RaceChecker::Finds finds) {
+  if (finds == RaceChecker::Finds::atomics) {
+    return is_atomic(a.action) && is_atomic(b.action) && a.action != b.action;
+  }
   if (!writes(a.action) && !writes(b.action)) return false;
   if (!is_atomic(a.action) || !is_atomic(b.action)) return true;
   return a.stamp.block != b.stamp.block && std::min(a.scope, b.scope) == sim::Scope::block;
@@ -44,7 +43,8 @@ class AlikeAccesses {
       if (ordered && other_value_ == newcomer_.value) other_value_ = old.value;
       if (ordered && other_value_ != old.value) old.stamp.lanes = 0;
     } else if (old.stamp.block == stamp.block && old.stamp.warp == stamp.warp) {
-      const bool twin = old.stamp.time == stamp.time && old.line == newcomer_.line;
+      const bool twin = old.stamp.time == stamp.time && old.line == newcomer_.line &&
+                        old.line.context == newcomer_.line.context;
       old.stamp.lanes = twin      ? old.stamp.lanes | stamp.lanes
                         : ordered ? 0
                                   : old.stamp.lanes & ~stamp.lanes;
@@ -68,23 +68,33 @@ class AlikeAccesses {
   std::uint32_t other_value_ = newcomer_.value;  // until another is met
 };
 
-// The plain access is the one to mend, and of two plain ones the write.
+// The plain access is the one to mend, of two plain ones the write, and of two atomics the read.
 int blame_of(const ThreadAccess& access) {
-  if (is_atomic(access.action)) return 0;
-  return access.action == Action::write ? 2 : 1;
+  if (is_atomic(access.action)) return writes(access.action) ? 0 : 1;
+  return access.action == Action::write ? 3 : 2;
 }
 
 // What the kernel's author may have trusted to order two plain accesses.
-Fault fault_of(const Conflict& conflict, const sim::Code& code) {
+Fault fault_of(const Conflict& conflict, const sim::Code& code, bool trusts_volatile) {
   const auto& [fault, address, size, a, b] = conflict;
-  if (fault != Fault::race || is_atomic(a.action) || is_atomic(b.action)) return fault;
-  if ((code.has_fence && code.has_atomic) || code.has_compare_and_swap) {
+  if (fault != Fault::race) return fault;
+  if (trusts_volatile) return Fault::race_despite_volatile;
+  if (is_atomic(a.action) || is_atomic(b.action)) return fault;
+  if ((code.has_fence && code.has_atomic) || code.has_compare_and_swap || code.has_atomic_flag) {
     return Fault::race_despite_lock;
   }
   return code.has_exchange ? Fault::race_despite_shuffle : Fault::race;
 }
 
 }  // namespace
+
+Finding finding_of(const Conflict& conflict, const ThreadAccess& a, const ThreadAccess& b,
+                   const Names& names) {
+  return {.kind = Kind::race,
+          .fault = conflict.fault,
+          .sites = {names.site(a.line, a.thread, a.action), names.site(b.line, b.thread, b.action)},
+          .element = names.element(conflict.address, conflict.size)};
+}
 
 void RaceChecker::start(Traits traits) {
   traits_ = traits;
@@ -138,6 +148,9 @@ void RaceChecker::for_each_visit(const sim::Access& access, Act act) {
   Visit visit{access, access.by, 0, {ordering_.stamp(access.by), access.action}};
   visit.record.line = access.by.line;
   if (is_atomic(access.action)) visit.record.scope = access.scope;
+  if (finds_ == Finds::atomics && is_atomic(access.action) && !access.changes) {
+    visit.record.action = Action::atomic_read;
+  }
   for (unsigned part = 0; part < access.size / size; ++part) {
     const auto value_of = [&](unsigned lane) -> std::uint32_t {
       if (!has_value) return 0;
@@ -163,7 +176,7 @@ void RaceChecker::for_each_visit(const sim::Access& access, Act act) {
 void RaceChecker::accessed(const sim::Access& access) {
   if (is_atomic(access.action)) ordering_.atomic(access);
   if (access.region->read_only || (traits_.has_fence && races_ > kMostRacesWithFences)) return;
-  if (sim::slot_of(access.region->start) == kToolkitScratch) return;
+  if (sim::is_toolkits(*access.region)) return;
   Shadow& shadow = shadow_of(access);
   if (access.compares) {
     for_each_visit(access, [&](const Visit& visit) { excuse_reads(shadow, visit); });
@@ -194,7 +207,7 @@ void RaceChecker::check(Shadow& shadow, const Visit& visit) {
   bool raced = false;
   shadow.for_each(visit.word, [&](Record& old) {
     if ((old.bytes & now.bytes) == 0) return;
-    const bool rival = may_race(old, now);
+    const bool rival = may_race(old, now, finds_);
     const bool alike = are_alike(old, now);
     bool ordered = ordering_.plainly_ordered(old.stamp, visit.by);
     if (!ordered && (rival || (alike && traits_.has_fence && !is_atomic(now.action)))) {
@@ -289,18 +302,21 @@ void RaceChecker::record(const Conflict& conflict) {
 }
 
 void RaceChecker::report(const Names& names, Report& report) {
+  const bool trusts_volatile = std::ranges::any_of(conflicts(), [&](const auto& entry) {
+    const auto& [fault, address, size, a, b] = entry.event;
+    return fault == Fault::race && (names.is_volatile(a.line) || names.is_volatile(b.line));
+  });
   for (const auto& [conflict, count] : conflicts()) {
     auto [fault, address, size, a, b] = conflict;
     if (races_ != 0 && is_harmless(fault)) continue;
     const bool about_order =
         fault == Fault::same_value_stores || fault == Fault::reader_without_fence;
     if (about_order || blame_of(b) > blame_of(a)) std::swap(a, b);
-    report.findings.push_back(
-        {.kind = Kind::race,
-         .fault = fault_of(conflict, names.program.code()),
-         .sites = {names.site(a.line, a.thread, a.action), names.site(b.line, b.thread, b.action)},
-         .element = names.element(address, size),
-         .count = count});
+    Finding& finding = report.findings.emplace_back(finding_of(conflict, a, b, names));
+    finding.count = count;
+    finding.fault = finds_ == Finds::atomics && fault == Fault::race
+                        ? Fault::unordered_atomics
+                        : fault_of(conflict, names.program.code(), trusts_volatile);
   }
 }
 

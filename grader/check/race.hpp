@@ -34,6 +34,10 @@ struct Conflict {
   ThreadAccess later;
 };
 
+// It is blamed on `a`.
+Finding finding_of(const Conflict& conflict, const ThreadAccess& a, const ThreadAccess& b,
+                   const Names& names);
+
 class RaceChecker final : public Checker {
  public:
   // What the kernel's code holds, and so what may yet excuse an access.
@@ -43,7 +47,11 @@ class RaceChecker final : public Checker {
     bool has_compare_and_swap = false;
   };
 
-  explicit RaceChecker(RaceListener on_race = {}) : on_race_(std::move(on_race)) {}
+  // With `atomics`, one that changes nothing counts as a read, and races with those that do.
+  enum class Finds { races, atomics };
+
+  explicit RaceChecker(RaceListener on_race = {}, Finds finds = Finds::races)
+      : on_race_(std::move(on_race)), finds_(finds) {}
 
   void start(Traits traits);
   void launch_started(const sim::Program& program, const sim::Memory& memory,
@@ -87,6 +95,7 @@ class RaceChecker final : public Checker {
                                          LanePair lanes);
 
   RaceListener on_race_;
+  Finds finds_;
   Traits traits_;
   Ordering ordering_{1};
   std::unordered_map<const sim::Region*, Shadow> shadows_;

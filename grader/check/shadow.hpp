@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "check/ordering.hpp"
+#include "support/zeros.hpp"
 
 namespace clinic::check {
 
@@ -32,7 +33,7 @@ class Shadow {
     records_.clear();
     spare_ = 0;
     if (first_ < std::numeric_limits<std::uint32_t>::max() / 2) return;
-    heads_.assign(heads_.size(), 0);
+    heads_ = support::Zeros<std::uint32_t>(heads_.size());
     first_ = 1;
   }
 
@@ -65,7 +66,7 @@ class Shadow {
   }
 
  private:
-  std::vector<std::uint32_t> heads_;
+  support::Zeros<std::uint32_t> heads_;
   std::vector<Record> records_;
   std::uint32_t first_ = 1;  // the number of `records_[0]`
   std::uint32_t spare_ = 0;

@@ -50,6 +50,16 @@ class UnwrittenChecker final : public Checker {
     return origin.kind == From::carried ? origin.where : 0;
   }
 
+  // Taking one struct from an array of them is an ordinary read.
+  static void note_copy(const sim::Origin& origin, const Names& names, Finding& finding) {
+    if (!sim::is_shared(origin.where)) return;
+    const ptx::SourceVariable* own = names.struct_declared_on(origin.line);
+    const ptx::SourceVariable& shared = finding.element->variable;
+    if (own == nullptr || (!shared.extents.empty() && shared.element_size != 1)) return;
+    finding.fault = Fault::unwritten_copy;
+    finding.details = {own->name};
+  }
+
   // Such a read is a consequence of the race.
   static bool lost_a_race(const sim::Origin& origin, const Report& report) {
     return origin.kind == From::memory && report.has_race_on(origin.where);
@@ -106,6 +116,7 @@ class UnwrittenChecker final : public Checker {
     if (origin.kind == From::memory) {
       finding.fault = Fault::unwritten_memory;
       finding.element = names.element(origin.where, 1);
+      note_copy(origin, names, finding);
     } else if (origin.kind == From::absent_lane) {
       finding.fault = Fault::absent_lane;
       finding.details = {std::to_string(origin.where)};

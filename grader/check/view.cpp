@@ -18,7 +18,10 @@ View::Entry View::find(std::uint32_t channel) const {
 
 View View::joined(const View& other) const {
   const auto later = [](const Entry& a, const Entry& b) {
-    return Entry{a.channel, std::max(a.seen, b.seen), std::max(a.fenced, b.fenced)};
+    return Entry{a.channel,
+                 std::min(a.first, b.first),
+                 std::max(a.seen, b.seen),
+                 {std::max(a.fenced[0], b.fenced[0]), std::max(a.fenced[1], b.fenced[1])}};
   };
   if (empty()) return other;
   if (other.empty() || (entries_ && entries_ == other.entries_)) return *this;
@@ -42,10 +45,15 @@ View View::joined(const View& other) const {
   return View(std::move(both));
 }
 
-View View::with_fence(bool fenced) const {
-  if (!entries_) return View({only_.channel, only_.seen, fenced ? only_.seen : 0});
+View View::with_fence(std::optional<sim::Scope> scope) const {
+  const auto fenced = [scope](Entry entry) {
+    const std::uint32_t across = scope == sim::Scope::device ? entry.seen : entry.fenced[1];
+    entry.fenced = scope ? std::array{entry.seen, across} : std::array<std::uint32_t, 2>{};
+    return entry;
+  };
+  if (!entries_) return View(fenced(only_));
   std::vector<Entry> entries = *entries_;
-  for (Entry& entry : entries) entry.fenced = fenced ? entry.seen : 0;
+  std::ranges::transform(entries, entries.begin(), fenced);
   return View(std::move(entries));
 }
 

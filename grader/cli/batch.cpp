@@ -7,6 +7,7 @@
 
 #include "cli/batch_arguments.hpp"
 #include "course/grading.hpp"
+#include "course/grading_process.hpp"
 #include "course/jobs.hpp"
 #include "course/listing.hpp"
 #include "course/statistics.hpp"
@@ -14,6 +15,8 @@
 #include "report/style.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/parallel.hpp"
+#include "support/resources.hpp"
 #include "support/text.hpp"
 
 namespace clinic::cli {
@@ -85,9 +88,9 @@ class Batch {
     return course::load_records(store, jobs, gpu, given_.threads());
   }
 
-  void require_confinement(const compile::Toolchain& toolchain) const {
-    if (!toolchain.problem.empty()) throw UserError(toolchain.problem);
-    if (toolchain.confined || given_.allow_unconfined) return;
+  void require_confinement(const course::GradingProcess::Machine& machine) const {
+    if (!machine.compiler_problem.empty()) throw UserError(machine.compiler_problem);
+    if (machine.confined || given_.allow_unconfined) return;
     throw UserError(
         "this system lacks Landlock, so a student's #include could copy any file that you can "
         "read, solutions too, into their feedback. Grade on Linux 5.13 or newer with Landlock on, "
@@ -95,17 +98,22 @@ class Batch {
   }
 
   void grade(const lab::Workbook& workbook, const Store& store, std::span<const Job> jobs) {
-    grade::Grader grader(workbook, {.backend = given_.grading.backend(), .all_gpus = true});
-    std::vector<std::string> devices = grader.gpu_names();
+    course::GradingProcess grader(workbook, given_.grading.backend(), given_.memory_cap());
+    std::vector<std::string> devices = grader.machine().gpus;
     has_gpu_ = !devices.empty();
     const std::vector<Job> left = course::pending(jobs, load(store, jobs));
     if (left.empty()) return say(fmt::format("Seed {}. Nothing new to grade.", store.seed()));
-    require_confinement(grader.toolchain());
+    require_confinement(grader.machine());
     devices.emplace_back("the simulator");
     say(fmt::format("Seed {}. Grading {}{} on {}, {} at a time.", store.seed(),
                     left.size() < jobs.size() ? fmt::format("{} of ", left.size()) : "",
                     counted(jobs.size(), "distinct file"), support::listed(devices),
                     given_.threads()));
+    if (given_.threads() < given_.jobs.value_or(support::usable_cores())) {
+      say(fmt::format("No more at a time fit in {} MB of memory and the limit of {} open files.",
+                      support::with_commas(given_.memory_cap() >> 20),
+                      support::with_commas(support::raise_descriptor_limit())));
+    }
 
     if (std::signal(SIGINT, say_how_to_resume) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
     const auto one = [&](const grade::Request& request) { return grader.grade(request); };

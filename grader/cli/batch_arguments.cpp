@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+#include "course/grading_process.hpp"
 #include "course/intake.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/parallel.hpp"
+#include "support/resources.hpp"
 #include "support/text.hpp"
 
 namespace clinic::cli {
@@ -17,6 +19,8 @@ namespace {
 using support::UserError;
 
 constexpr std::uint64_t kMostJobs = 1000;  // Slurm's default for the size of an array, too.
+constexpr std::uint64_t kLeastMemory = 256;
+constexpr std::uint64_t kMostMemory = 100'000'000;
 
 std::vector<const lab::Lab*> labs_named(const std::vector<std::string>& lists,
                                         const lab::Workbook& workbook) {
@@ -51,6 +55,7 @@ std::vector<Option> BatchArguments::options() {
       grading.backend_option(),
       grading.seed_option(),
       {"--jobs", &jobs, "Files to grade at once. By default, one for each core", "N"},
+      {"--memory", &memory, "The most to take. By default, 3/4 of the machine's or cgroup's", "MB"},
       {"--allow-unconfined", &allow_unconfined, "Go on where the compiler cannot be confined"},
       {"--slurm", &slurm, "Submit the work to Slurm, as shards and a merge"},
       {"--shards", &shards, "With --slurm. By default, one for each 200 files, up to 16", "N"},
@@ -73,14 +78,23 @@ void BatchArguments::check() const {
     if (!count || (*count >= 1 && *count <= kMostJobs)) continue;
     throw UserError(fmt::format("--jobs and --shards take a number from 1 to {}.", kMostJobs));
   }
+  if (memory && (*memory < kLeastMemory || *memory > kMostMemory)) {
+    throw UserError(fmt::format("--memory counts MB, from {} to {}.", kLeastMemory, kMostMemory));
+  }
   std::error_code absent;
   if (out && fs::equivalent(download, *out, absent)) {
     throw UserError("the results would mix with the students' files. Choose another --out.");
   }
 }
 
+std::uint64_t BatchArguments::memory_cap() const {
+  return memory ? *memory << 20 : support::usable_memory() / 4 * 3;
+}
+
 unsigned BatchArguments::threads() const {
-  return jobs ? static_cast<unsigned>(*jobs) : support::usable_cores();
+  return std::min<std::uint64_t>(
+      jobs.value_or(support::usable_cores()),
+      course::jobs_that_fit(memory_cap(), support::raise_descriptor_limit()));
 }
 
 course::SavedSettings BatchArguments::saved_settings() const {
@@ -124,6 +138,7 @@ course::SlurmPlan BatchArguments::slurm_plan(std::size_t pending) const {
   if (roster) plan.command.push_back("--roster=" + *roster);
   if (column) plan.command.push_back("--column=" + *column);
   for (const std::string& list : labs) plan.command.push_back("--labs=" + list);
+  if (memory) plan.command.push_back(fmt::format("--memory={}", *memory));
   if (allow_unconfined) plan.command.emplace_back("--allow-unconfined");
   return plan;
 }

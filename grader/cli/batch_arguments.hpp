@@ -21,6 +21,7 @@ struct BatchArguments {
   std::vector<std::string> regrade;
   GradingOptions grading;
   std::optional<std::uint64_t> jobs;
+  std::optional<std::uint64_t> memory;  // MB
   bool dry_run = false;
   bool allow_unconfined = false;
   bool slurm = false;
@@ -34,6 +35,8 @@ struct BatchArguments {
   // Throws `support::UserError` for options that are out of range or do not go together.
   void check() const;
 
+  // In bytes. By default it leaves room for what grows between two looks.
+  [[nodiscard]] std::uint64_t memory_cap() const;
   [[nodiscard]] unsigned threads() const;
 
   // What the results folder remembers, unless these arguments say otherwise.

@@ -136,6 +136,53 @@ TEST_CASE_FIXTURE(Course, "a full disk stops a batch, and loses nothing" *
   check_same_as_unbroken();
 }
 
+TEST_CASE_FIXTURE(Course, "a nearly full TMPDIR stores no zero, and the next run mends it" *
+                              doctest::skip(!works("unshare -rm mount -t tmpfs none /mnt"))) {
+  write("class/ada/kernel.cu", read("solutions/" + lab() + "/kernel.cu") + "int main() {}\n");
+  const std::string command =
+      "CLINIC_COMPILE_CACHE= build/clinic batch class --backend sim --out results";
+  write("fill", fmt::format(R"(mkdir small && mount -t tmpfs none small
+    for size in 4k 16k 300k 900k 1500k; do
+      mount -o remount,size=$size small; TMPDIR=$PWD/small {}; echo "status $?"
+    done)",
+                            command));
+  const Ran ran = run("unshare -rm sh fill");
+  CHECK(has(ran.out, "status 3"));
+  CHECK(!has(ran.out, "status 0"));
+  CHECK(run(command).status == 0);
+  CHECK(has(read("results/grades.csv"), ",100"));
+}
+
+TEST_CASE_FIXTURE(Course, "a grader that crashes costs a batch no grade") {
+  make_class("--students 12 --tidy --distinct");
+  const Ran ran = run(fmt::format(R"({}
+    {} &
+    stored 2
+    kill -s SEGV $(cat /proc/$!/task/*/children) && wait $!)",
+                                  kStored, batch("--backend sim --jobs 2 --out results")));
+  REQUIRE_MESSAGE(ran.status == 0, ran.err);
+  check_same_as_unbroken();
+}
+
+TEST_CASE_FIXTURE(Course, "a file that outgrows the batch's memory is the only one not graded") {
+  const std::string solution = read("solutions/" + lab() + "/kernel.cu");
+  for (const std::string name : {"ada", "bo", "di"})
+    write("class/" + name + "/k.cu", solution + "//" + name);
+  write("class/cy/k.cu", solution + "__device__ long long hoard[1 << 26] = {1};\n");
+  const Ran ran = run("build/clinic batch class --backend sim --out results --memory 256");
+  CHECK(ran.status == 3);
+  CHECK(has(ran.out, "3 students scored, with a mean of 100.0"));
+  CHECK(has(read("results/report.html"), "more than the batch&#39;s 256 MB"));
+}
+
+TEST_CASE_FIXTURE(Course, "a batch runs no more jobs than its descriptors allow") {
+  make_class("--students 16 --tidy --distinct");
+  const Ran ran = run("ulimit -n 128 && " + batch("--backend sim --jobs 128 --out results"));
+  REQUIRE_MESSAGE(ran.status == 0, ran.err);
+  CHECK(has(ran.out, "5 at a time"));
+  check_grades();
+}
+
 TEST_CASE_FIXTURE(Course, "what a lost shard held is not graded, until the batch is run again") {
   make_class("--students 8 --tidy --distinct");
   REQUIRE(run(batch("--backend sim --out results --seed 5 --shard 0/2")).status == 0);

@@ -94,12 +94,14 @@ std::string described(const engine::Launch& launch) {
   return out.bytes();
 }
 
-// Only a lab knows the right output and the budget. What was never stored to is a wrong output
-// there, and a copy of unwritten memory in a program. The two stop an endless loop at other times.
+// Only a lab knows the budget, the right output and so what that depends on. What was never stored
+// to is a wrong output there, and a copy of unwritten memory in a program. The two stop an endless
+// loop at other times.
 std::string summary_of(const std::vector<Finding>& findings) {
   std::set<std::string> causes;
   for (const Finding& finding : findings) {
     if (finding.fault == Fault::wrong_output || finding.fault == Fault::copy_of_unwritten ||
+        finding.fault == Fault::unordered_atomics || finding.fault == Fault::stale_variable ||
         finding.kind == check::Kind::budget) {
       continue;
     }

@@ -11,6 +11,7 @@
 #include "compile/prelude.hpp"
 #include "compile/server.hpp"
 #include "compile/signature.hpp"
+#include "support/confinement.hpp"
 #include "support/text.hpp"
 
 namespace clinic::compile {
@@ -26,6 +27,9 @@ struct Request {
   Form form;
   int arch;
   Limits limits;
+
+  // Set where a passing fault of the machine could look the same. A rejection must then repeat.
+  bool may_be_chance = false;
 };
 
 struct Attempt {
@@ -107,7 +111,7 @@ bool is_doubtful(const Diagnostic& error, const SourceText& source) {
   return name.ends_with("_t") || (name.size() > 2 && name[0] >= 'A' && name[0] <= 'Z');
 }
 
-Build build_of(Attempt attempt, const Request& request) {
+Build build_of(Attempt attempt, Request& request) {
   Outcome& outcome = attempt.outcome;
   const SourceText& source = request.source;
   if (outcome.ending == Ending::broken) return unfinished(outcome.log);
@@ -117,6 +121,14 @@ Build build_of(Attempt attempt, const Request& request) {
     outcome.ending = Ending::out_of_memory;
   }
   if (outcome.ending != Ending::built && outcome.ending != Ending::failed) {
+    request.may_be_chance = outcome.ending != Ending::out_of_cpu_time;
+    const Limits& limits = request.limits;
+    if (!support::can_grant({limits.cpu_time, limits.memory, limits.output})) {
+      return unfinished(
+          "the compiler did not finish under this shell's limits on time, memory or file size, "
+          "which "
+          "are lower than its own. Raise them with ulimit.");
+    }
     return rejected({exhaustion_finding(outcome.ending, request.limits)});
   }
   if (outcome.ending == Ending::failed) {
@@ -139,7 +151,7 @@ Build build_of(Attempt attempt, const Request& request) {
           .notes = warning_notes(attempt.warnings)};
 }
 
-Build build_on(Server& server, const Request& request) {
+Build build_on(Server& server, Request& request) {
   if (const auto problem = obstacle(server.toolchain(), request.arch)) return unfinished(*problem);
   const SourceText& source = request.source;
   Attempt first = compile_with(Tool::nvrtc, server, request);
@@ -158,6 +170,7 @@ Build build_on(Server& server, const Request& request) {
         server.toolchain().folder));
   }
 
+  request.may_be_chance = true;
   Build build = build_of(compile_with(Tool::nvcc, server, request), request);
   const auto host = std::ranges::find_if(first.errors, [](const Diagnostic& error) {
     return is_host_code(error) && error.place.file == kStudentFile;
@@ -207,10 +220,14 @@ Build Compiler::build(const Source& source, const Signature& signature, Form for
   const SourceText text(source.bytes);
   if (form == Form::debug_ptx) arch = sim::kTarget.arch;
   try {
-    std::unique_ptr<Server> server = take_server();
-    Build build = build_on(*server, {text, signature, form, arch, limits_});
-    give_back(std::move(server));
-    return build;
+    for (bool is_repeat = false;; is_repeat = true) {
+      std::unique_ptr<Server> server = take_server();
+      Request request{text, signature, form, arch, limits_};
+      Build build = build_on(*server, request);
+      give_back(std::move(server));
+      if (is_repeat || build.status != Build::Status::rejected || !request.may_be_chance)
+        return build;
+    }
   } catch (const std::runtime_error& error) {
     return unfinished(fmt::format("the compiler could not be run: {}", error.what()));
   }

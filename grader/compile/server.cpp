@@ -13,6 +13,7 @@
 
 #include "compile/cache.hpp"
 #include "compile/diagnostics.hpp"
+#include "compile/machine_fault.hpp"
 #include "compile/nvcc.hpp"
 #include "compile/nvrtc.hpp"
 #include "support/confinement.hpp"
@@ -47,6 +48,9 @@ Outcome compile_confined(const Toolkit& toolkit, const Nvrtc& nvrtc, const Job& 
   if (support::can_confine()) support::confine(access);
 
   Outcome outcome = job.tool == Tool::nvcc ? compile_with_nvcc(toolkit, job) : nvrtc.compile(job);
+  std::string fault = shortage(job.folder);
+  if (fault.empty() && outcome.ending != Ending::built) fault = machine_fault_in(outcome.log);
+  if (!fault.empty()) return {.log = fault};
   if (outcome.ptx.size() + outcome.cubin.size() > job.limits.output) {
     return {.ending = Ending::too_much_output};
   }

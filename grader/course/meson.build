@@ -20,6 +20,7 @@ module = {
     'feedback.cpp',
     'gradebook.cpp',
     'grading.cpp',
+    'grading_process.cpp',
     'intake.cpp',
     'jobs.cpp',
     'layout.cpp',

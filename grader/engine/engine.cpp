@@ -35,8 +35,11 @@ void take_ending(const sim::Ending& ending, Outcome& outcome) {
                    : ours                          ? Outcome::Status::unjudged
                                                    : Outcome::Status::stopped;
   if (ending.kind != Ending::unsupported) return;
+  const std::string what = ending.call.empty()
+                               ? ending.detail
+                               : fmt::format("{}(), which uses {}", ending.call, ending.detail);
   outcome.problem =
-      fmt::format("The simulator cannot run {}{}.", ending.detail,
+      fmt::format("The simulator cannot run {}{}.", what,
                   ending.line ? fmt::format(", on line {}", +ending.line.number) : "");
 }
 
@@ -47,6 +50,7 @@ void run_reversed(const sim::Program& debug, sim::Memory memory, sim::Launch lau
   check::Inspection seen = check::inspect(
       debug, debug, memory, launch,
       {.observers = observers_of(Run::reversed, options), .on_race = options.on_race});
+  outcome.work += seen.ending.work;
   for (Finding& finding : seen.findings) {
     finding.run = Run::reversed;
     if (finding.kind == check::Kind::race) outcome.findings.push_back(finding);
@@ -68,6 +72,7 @@ void run_optimised(const Kernel& kernel, sim::Memory& memory, sim::Launch launch
   if (program == nullptr) return must_finish ? leave_unjudged() : void();
 
   launch.schedule = 0;
+  launch.limits.holds_to_stack = true;
   memory.add_variables(program->module(), program->variables());
   check::Options checks{.checks = Checks::alignment,
                         .observers = observers_of(Run::optimised, options)};
@@ -75,6 +80,7 @@ void run_optimised(const Kernel& kernel, sim::Memory& memory, sim::Launch launch
   if (options.count) checks.observers.push_back(&counter);
   check::Inspection seen = check::inspect(
       *program, kernel.debug() != nullptr ? *kernel.debug() : *program, memory, launch, checks);
+  outcome.work += seen.ending.work;
   if (!outcome.findings.empty()) return;
 
   if (!seen.findings.empty()) {
@@ -121,22 +127,29 @@ Outcome Engine::launch(const Kernel& kernel, sim::Launch launch, const LaunchOpt
     return outcome;
   }
 
-  const bool may_hide_races = options.check_races && options.may_reverse &&
-                              (debug->code().has_fence || debug->code().has_compare_and_swap);
+  const sim::Code& code = debug->code();
+  const bool may_hide_races =
+      options.checks == Checks::all && options.may_reverse &&
+      (code.has_fence || code.has_compare_and_swap || code.reads_active_mask);
   const bool is_observed = options.observers.contains(Run::optimised);
-  const auto wants_optimised = [&] { return options.count || kernel.may_widen_accesses(); };
+  const auto wants_optimised = [&] {
+    return options.may_optimise &&
+           (options.count || kernel.is_recursive() || kernel.may_widen_accesses());
+  };
   sim::Memory before;
   if (may_hide_races || is_observed || wants_optimised()) before = memory_.copy();
 
-  check::Inspection seen =
-      check::inspect(*debug, *debug, memory_, launch,
-                     {options.check_races ? Checks::all : Checks::all_but_races, options.is_output,
-                      &carried_, observers_of(Run::debug, options), options.on_race});
+  check::Inspection seen = check::inspect(*debug, *debug, memory_, launch,
+                                          {options.checks, options.is_output, &carried_,
+                                           observers_of(Run::debug, options), options.on_race});
   take_ending(seen.ending, outcome);
   outcome.findings = std::move(seen.findings);
   outcome.notes = std::move(seen.notes);
   outcome.printed = std::move(seen.ending.printed);
   outcome.gpu_fault = seen.gpu_fault;
+  outcome.work = seen.ending.work;
+  outcome.lone_mask = seen.lone_mask;
+  outcome.lanes_ran_ahead = seen.ending.lanes_ran_ahead;
   if (outcome.status != Outcome::Status::finished) return outcome;
 
   launch.limits.printed_bytes = 0;

@@ -2,8 +2,11 @@
 //
 // A launch has up to three runs, and only the first changes memory:
 //   debug      the debug build, with every checker;
-//   reversed   the same in the opposite order of threads, where a lock or flag could hide a race;
-//   optimised  the optimised build, for its costs and for the alignment of its wider accesses.
+//   reversed   the same in the opposite order of threads, where a lock, a flag or
+//              `__activemask()` could hide a race;
+//   optimised  the optimised build, for its costs, the alignment of its wider accesses, and the
+//   stack
+//              that a recursion takes.
 #pragma once
 
 #include <functional>
@@ -18,8 +21,9 @@ namespace clinic::engine {
 
 struct LaunchOptions {
   std::uint64_t schedule = 0;  // as in `sim::Launch`
-  bool check_races = true;
+  check::Options::Checks checks = check::Options::Checks::all;
   bool may_reverse = true;
+  bool may_optimise = true;
   bool count = false;
   std::function<bool(std::uint64_t blocks_done)> abandon;  // polled; true leaves it `unjudged`
   check::OutputTest is_output;

@@ -37,6 +37,24 @@ Kernel::Module module_of(const Build& build) {
   }
 }
 
+// Functions that call nothing are struck off again and again. Any that remain lead to a cycle.
+bool has_recursion(const sim::Code& code) {
+  const auto& routines = code.routines;
+  std::vector<const sim::Routine*> left;
+  std::vector<bool> struck(routines.size());
+  for (const auto& routine : routines) {
+    if (routine) left.push_back(routine.get());
+  }
+  const auto strike = [&](const sim::Routine* routine) -> bool {
+    return struck[routine->function] = std::ranges::all_of(
+               routine->calls,
+               [&](const sim::Call& call) { return !call.function || struck[*call.function]; });
+  };
+  while (std::erase_if(left, strike) != 0) {
+  }
+  return !left.empty();
+}
+
 }  // namespace
 
 std::vector<sim::Slot> slots_from(sim::Slot first, const ptx::Module& module) {
@@ -51,6 +69,7 @@ Kernel::Kernel(const std::string& ptx_name, const sim::Program::FileTest& is_use
   if (debug) {
     debug_ = std::make_shared<sim::Program>(debug, ptx_name, is_users,
                                             slots_from(first_variable, *debug));
+    is_recursive_ = has_recursion(debug_->code());
   }
   optimised_ = std::async(std::launch::deferred, [=, debug = debug_, make = std::move(optimised)] {
     const auto [module, resources] = make();
@@ -80,24 +99,6 @@ KernelLimits Kernel::limits(std::uint64_t block_shared_bytes) const {
 bool Kernel::may_widen_accesses() const {
   if (optimised_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return true;
   return optimised() != nullptr && optimised()->code().has_wide_access;
-}
-
-// Functions that call nothing are struck off again and again. Any that remain lead to a cycle.
-bool Kernel::is_recursive() const {
-  const auto& routines = debug_->code().routines;
-  std::vector<const sim::Routine*> left;
-  std::vector<bool> struck(routines.size());
-  for (const auto& routine : routines) {
-    if (routine) left.push_back(routine.get());
-  }
-  const auto strike = [&](const sim::Routine* routine) -> bool {
-    return struck[routine->function] = std::ranges::all_of(
-               routine->calls,
-               [&](const sim::Call& call) { return !call.function || struck[*call.function]; });
-  };
-  while (std::erase_if(left, strike) != 0) {
-  }
-  return !left.empty();
 }
 
 }  // namespace clinic::engine

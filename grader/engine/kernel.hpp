@@ -42,7 +42,7 @@ class Kernel {
   // `float2` as two floats. It does not wait, and says yes while that build is not there.
   [[nodiscard]] bool may_widen_accesses() const;
 
-  [[nodiscard]] bool is_recursive() const;
+  [[nodiscard]] bool is_recursive() const { return is_recursive_; }
 
  private:
   struct Optimised {
@@ -52,6 +52,7 @@ class Kernel {
 
   std::shared_ptr<const sim::Program> debug_;
   std::shared_future<Optimised> optimised_;
+  bool is_recursive_ = false;
 };
 
 // One slot after another, for each of the module's variables.

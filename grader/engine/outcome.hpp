@@ -28,6 +28,12 @@ struct Outcome {
   std::string problem;
   std::string printed;  // raw bytes; for a lab, one more than kPrintLimit where there was more
 
+  // Of the simulator's runs.
+  std::uint64_t work = 0;                      // steps, as the limits count them
+  std::optional<check::SourceLine> lone_mask;  // as in `sim::Ending`
+  bool lanes_ran_ahead = false;
+  std::vector<ptx::SourceVariable> written_variables;  // of a lab's kernel
+
   std::optional<check::Counts> counts;
   check::GpuFault gpu_fault = check::GpuFault::none;  // as the simulator foresees it
   std::optional<double> microseconds;

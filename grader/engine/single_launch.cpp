@@ -32,18 +32,21 @@ Bytes bytes_of(std::uint64_t bits, std::size_t size) {
   return {first, first + size};
 }
 
-}  // namespace
-
-Outcome simulate(const Kernel& kernel, const Launch& launch, LaunchOptions options) {
-  const sim::Program* program = kernel.debug() != nullptr ? kernel.debug() : kernel.optimised();
-  if (program == nullptr) return {.problem = "The simulator cannot read this kernel's PTX."};
-  std::uint64_t variable_bytes = 0;
-  for (const ptx::Variable& variable : program->module().variables) variable_bytes += variable.size;
-  if (variable_bytes > kMostVariableBytes) {
-    return {.problem = "The simulator cannot hold more than 64 MB of __device__ variables."};
+std::vector<ptx::SourceVariable> written_variables(const sim::Program& program, Engine& engine) {
+  std::vector<ptx::SourceVariable> written;
+  for (const sim::Slot slot : program.variables()) {
+    const sim::Region& region = *engine.memory().find(sim::start_of(slot));
+    if (region.size == 0 || region.is_untouched_variable()) continue;
+    const auto& described = program.debug_info().variables;
+    const auto found = described.find(region.name);
+    written.push_back(found != described.end() ? found->second
+                                               : ptx::SourceVariable{ptx::plain_name(region.name)});
   }
-  Engine engine;
-  engine.memory().add_variables(program->module(), program->variables());
+  return written;
+}
+
+Outcome launch_on(Engine& engine, const Kernel& kernel, const Launch& launch,
+                  LaunchOptions options) {
   std::vector<sim::Region*> regions;
   std::uint64_t elements = 0;
   for (const Buffer& buffer : launch.buffers) {
@@ -65,13 +68,44 @@ Outcome simulate(const Kernel& kernel, const Launch& launch, LaunchOptions optio
   };
   Outcome outcome = engine.launch(kernel, std::move(simulated), options);
   outcome.printed.resize(std::min(outcome.printed.size(), kPrintLimit + 1));
-  for (sim::Region* region : regions) outcome.buffers.push_back(std::move(region->storage));
+  for (sim::Region* region : regions) {
+    outcome.buffers.push_back(std::move(region->storage));
+    region->free();
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Outcome simulate(const Kernel& kernel, const Launch& launch, LaunchOptions options) {
+  const sim::Program* program = kernel.debug() != nullptr ? kernel.debug() : kernel.optimised();
+  if (program == nullptr) return {.problem = "The simulator cannot read this kernel's PTX."};
+  std::uint64_t variable_bytes = 0;
+  for (const ptx::Variable& variable : program->module().variables) variable_bytes += variable.size;
+  if (variable_bytes > kMostVariableBytes) {
+    return {.problem = "The simulator cannot hold more than 64 MB of __device__ variables."};
+  }
+  Engine engine;
+  engine.memory().add_variables(program->module(), program->variables());
+  Outcome outcome = launch_on(engine, kernel, launch, std::move(options));
+  if (kernel.debug() != nullptr) outcome.written_variables = written_variables(*program, engine);
 
   // This comes last so that the simulator need not wait for the assembler's figures.
   auto refusal = refusal_of(launch.shape, launch.dynamic_shared,
                             kernel.limits(sim::kTarget.opt_in_shared_bytes));
   if (!refusal) return outcome;
   return {.status = Outcome::Status::stopped, .findings = {std::move(*refusal)}};
+}
+
+std::optional<Outcome> simulate_after(const Kernel& kernel, const Launch& first,
+                                      const Launch& second, const LaunchOptions& options) {
+  Engine engine;
+  engine.memory().add_variables(kernel.debug()->module(), kernel.debug()->variables());
+  const Outcome before = launch_on(engine, kernel, first, options);
+  if (before.status != Outcome::Status::finished || !before.findings.empty()) return std::nullopt;
+  Outcome outcome = launch_on(engine, kernel, second, options);
+  outcome.work += before.work;
+  return outcome;
 }
 
 }  // namespace clinic::engine

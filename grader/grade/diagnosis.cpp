@@ -63,6 +63,9 @@ std::vector<Finding> findings_of(const CaseRecord& record, const Evidence& evide
   if (wrong_run(record) != nullptr) {
     findings.push_back(
         {Kind::wrong_result, check::Fault::wrong_output, {evidence.launch, evidence.summary}});
+    if (simulator_failed && findings.size() == 1) {
+      findings.back().lone_mask = record.simulated->outcome.lone_mask;
+    }
   }
   for (Finding& finding : findings) {
     finding.case_id = evidence.case_id;

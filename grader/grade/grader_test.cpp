@@ -26,15 +26,18 @@ void doubling(lab::Setup& setup) {
 const lab::Lab kLab{.id = "90-doubling",
                     .kernel = {"twice", "const int* in, int* out"},
                     .budget = "one element a thread.",
-                    .cases = [](lab::Plan& plan) {
-                      plan.reported({4, 16}, doubling);
-                      for (int block = 2; block <= 40; ++block) plan.ordinary({2, block}, doubling);
-                      plan.edge({1, 1}, doubling);
-                      plan.edge({2, 1024}, doubling);
-                      plan.no_growth({2, 32}, {32, 32}, doubling);
-                      plan.budget({2, 32}, doubling, lab::busiest_accesses(4));
-                      plan.scale({300, 64}, {4096, 256}, doubling);
-                    }};
+                    .cases =
+                        [](lab::Plan& plan) {
+                          plan.reported({4, 16}, doubling);
+                          for (int block = 2; block <= 40; ++block)
+                            plan.ordinary({2, block}, doubling);
+                          plan.edge({1, 1}, doubling);
+                          plan.edge({2, 1024}, doubling);
+                          plan.no_growth({2, 32}, {32, 32}, doubling);
+                          plan.budget({2, 32}, doubling, lab::busiest_accesses(4));
+                          plan.scale({300, 64}, {4096, 256}, doubling);
+                        },
+                    .reference_work = 15};
 
 constexpr const char* kRight = "out[i] = 2 * in[i];";
 
@@ -55,7 +58,7 @@ class Classroom {
   }
 
   Result grade(const std::string& body, Request request = {}) {
-    request.lab = &kLab;
+    if (request.lab == nullptr) request.lab = &kLab;
     request.source = {"mine.cu", kernel_with(body)};
     return grader_.grade(request);
   }
@@ -101,6 +104,42 @@ TEST_CASE("each check earns its points, and the later ones need the earlier") {
   CHECK(serial.findings.at(0).line() == 3);
   CHECK(serial.counts->submission.busiest_work > 20 * serial.counts->reference->busiest_work);
   CHECK(room.grade(kRight, {.weights = lab::Weights{100, 0, 0, 0, 0}}).checks.at(0).points == 100);
+}
+
+TEST_CASE("idle work hides no growth, and has a bound of its own") {
+  const auto fault = [](const std::string& body) {
+    const std::string idle = "for (volatile int k = 0; k < 2000; k++) {}\n";
+    return Classroom("").grade(idle + body, {.only_case = "b32-g32-s1"}).findings.at(0).fault;
+  };
+  CHECK(fault("if (i < 32) for (; i < gridDim.x * 32; i += 32) out[i] = 2 * in[i];") ==
+        check::Fault::work_grows);
+  CHECK(fault(kRight) == check::Fault::too_much_work);
+}
+
+TEST_CASE("a kernel must be right at its second launch too") {
+  const auto with_turns = [](const std::string& body) {
+    return Classroom().grade("static __device__ unsigned turns;\n" + body);
+  };
+  const std::string use = "if (turn < gridDim.x * blockDim.x) out[turn] = 2 * in[turn];";
+  const Result stale = with_turns("unsigned turn = atomicAdd(&turns, 1);" + use);
+  CHECK(stale.score == 0);
+  CHECK(stale.findings.at(0).fault == check::Fault::stale_variable);
+  CHECK(stale.findings.at(0).details.at(0) == "turns");
+  CHECK(stale.findings.at(0).line() == 3);
+  CHECK(with_turns("unsigned turn = atomicInc(&turns, gridDim.x * blockDim.x - 1);" + use).score ==
+        100);
+}
+
+TEST_CASE("launches that each end can still take too long together, on any number of threads") {
+  lab::Lab many = kLab;
+  many.cases = [](lab::Plan& plan) {
+    for (int i = 0; i < 300; ++i) plan.ordinary({1, 32}, doubling);
+  };
+  // Printing counts for much, and takes little time.
+  const std::string body = std::string("for (int k = 0; k < 900; k++) printf(\"line\");") + kRight;
+  const Result alone = Classroom("").grade(body, {.lab = &many, .threads = 1});
+  CHECK(alone.findings.at(0).fault == check::Fault::too_slow);
+  CHECK(Classroom("").grade(body, {.lab = &many, .threads = 4}).cases_run == alone.cases_run);
 }
 
 TEST_CASE("a result is the same on any number of threads, and with no solution") {

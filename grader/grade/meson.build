@@ -5,6 +5,7 @@ module = {
     'diagnosis.cpp',
     'gpu_runs.cpp',
     'grader.cpp',
+    'judging.cpp',
     'kernel_builder.cpp',
     'score.cpp',
     'simulation.cpp',

@@ -1,13 +1,11 @@
 // The simulator's part in a grade. Cases run on many cores, and the records come out as if they had
 // run in order, each check stopping at its first failure.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 #include <limits>
+#include <mutex>
 
-#include "engine/single_launch.hpp"
+#include "grade/judging.hpp"
 #include "grade/stages.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -21,8 +19,8 @@ using lab::Check;
 constexpr unsigned kThreadsToSpare = 4;
 constexpr std::int64_t kLongLaunch = 16384;
 
-// Only cases this small are reversed too. A lab has dozens, which together cost as one large case.
-constexpr std::int64_t kSmallLaunch = 256;
+// What the cases of one check may take in all, in steps as `sim::Limits` counts them.
+constexpr std::uint64_t kMostWorkInCheck = 400'000'000;
 
 // The first case of each check that did not pass.
 class Stops {
@@ -46,52 +44,31 @@ class Stops {
   std::array<std::atomic<std::size_t>, lab::kChecks.size()> first_;
 };
 
-std::string amount(double value) {
-  if (value != std::floor(value)) return fmt::format("{:.2f}", value);
-  return support::with_commas(static_cast<std::uint64_t>(value));
-}
+// The work of the cases that have ended, in whatever order they did.
+class WorkDone {
+ public:
+  explicit WorkDone(std::span<const lab::Case> cases) : cases_(cases), work_(cases.size()) {}
 
-void hold_to_budget(const engine::Kernel& kernel, const lab::Case& one,
-                    const engine::LaunchOptions& options, engine::Outcome& outcome) {
-  const check::Counts& counts = outcome.counts.value();
-  const auto add = [&](check::Fault fault, std::vector<std::string> details, int line) {
-    outcome.findings.push_back({check::Kind::budget, fault, std::move(details), {{{"", line}}}});
-  };
-  if (const auto& limit = one.limit; limit && limit->measure(counts) > limit->most) {
-    add(check::Fault::over_limit,
-        {amount(limit->measure(counts)), limit->what, amount(limit->most)},
-        limit->line ? limit->line(counts) : 0);
+  void add(std::size_t index, std::uint64_t work) {
+    const std::lock_guard lock(mutex_);
+    work_[index] = work;
   }
-  if (!one.smaller) return;
-  engine::Outcome small = engine::simulate(kernel, one.make(*one.smaller).launch, options);
-  if (!small.counts) {
-    outcome = std::move(small);
-  } else if (counts.busiest_work > 2 * small.counts->busiest_work) {
-    add(check::Fault::work_grows,
-        {support::with_commas(small.counts->busiest_work), sim::launch_text(*one.smaller),
-         support::with_commas(counts.busiest_work), sim::launch_text(one.shape)},
-        counts.busiest_line);
-  }
-}
 
-Trial try_case(const engine::Kernel& kernel, const lab::Case& one, const lab::CaseData& data,
-               const std::function<bool(std::uint64_t)>& abandon) {
-  engine::LaunchOptions options{.schedule = one.schedule,
-                                .may_reverse = one.shape.threads() <= kSmallLaunch,
-                                .count = one.check == Check::budget,
-                                .abandon = abandon};
-  Trial trial(engine::simulate(kernel, data.launch, options), data);
-  if (options.count && trial.passed()) hold_to_budget(kernel, one, options, trial.outcome);
-
-  const auto& findings = trial.outcome.findings;
-  if (trial.finished() &&
-      std::ranges::count(findings, check::Kind::race, &check::Finding::kind) != 0) {
-    options = {.schedule = one.schedule == 1 ? 0U : 1U, .check_races = false, .abandon = abandon};
-    const engine::Outcome other = engine::simulate(kernel, data.launch, options);
-    trial.varies = other.status == trial.outcome.status && other.buffers != trial.outcome.buffers;
+  // The case with which the check is known to be past its bound. Later news can only move it up.
+  std::optional<std::size_t> excess_at(Check check) {
+    const std::lock_guard lock(mutex_);
+    std::uint64_t sum = 0;
+    for (std::size_t i = 0; i < cases_.size(); ++i) {
+      if (cases_[i].check == check && (sum += work_[i]) > kMostWorkInCheck) return i;
+    }
+    return std::nullopt;
   }
-  return trial;
-}
+
+ private:
+  std::span<const lab::Case> cases_;
+  std::mutex mutex_;
+  std::vector<std::uint64_t> work_;
+};
 
 }  // namespace
 
@@ -107,6 +84,7 @@ void simulate(const engine::Kernel& kernel, CaseCache& cache, std::span<const st
 
   // The reference solution's run of a case is a job of its own, so a long one takes no longer.
   Stops stops;
+  WorkDone done(cases);
   support::parallel_for(2 * order.size(), threads, [&](std::size_t job) {
     const std::size_t index = order[job / 2];
     const lab::Case& one = cases[index];
@@ -116,17 +94,27 @@ void simulate(const engine::Kernel& kernel, CaseCache& cache, std::span<const st
       if (job % 2 == 0) cache.prepare_for_gpu(index);
       return;
     }
-    const lab::CaseData& data = cache.data(index);
     CaseRecord& record = records[index];
     if (job % 2 == 1) {
       record.problem = cache.reference(index).problem;
       return;
     }
-    record.simulated = try_case(kernel, one, data, [&](std::uint64_t) { return is_needless(); });
+    record.simulated = try_case(kernel, cache, index, is_needless);
     if (!record.simulated->passed()) stops.stop_at(one.check, index);
+    done.add(index, record.simulated->outcome.work);
+    if (const auto last = done.excess_at(one.check)) stops.stop_at(one.check, *last);
   });
   for (const std::size_t index : chosen) {
     if (stops.is_needless(cases[index].check, index)) records[index] = {};
+  }
+  for (const Check check : lab::kChecks) {
+    const auto last = done.excess_at(check);
+    if (!last || !records[*last].simulated || !records[*last].simulated->passed()) continue;
+    engine::Outcome& outcome = records[*last].simulated->outcome;
+    outcome.findings = {{check::Kind::timeout,
+                         check::Fault::too_slow,
+                         {support::with_commas(kMostWorkInCheck), std::string(name_of(check))}}};
+    outcome.gpu_fault = check::GpuFault::possible;
   }
 }
 

@@ -26,14 +26,12 @@ Registration::Registration(Lab lab) noexcept {
 
 const std::vector<Lab>& all_labs() { return registry(); }
 
-std::vector<const Lab*> labs_that_teach(std::span<const Lesson> lessons, check::Kind bug) {
+std::vector<const Lab*> labs_that_teach(std::span<const Lesson> lessons) {
   std::vector<const Lab*> labs;
-  const auto add = [&](auto value, auto field) {
-    const auto found = std::ranges::find(all_labs(), value, field);
+  for (const Lesson lesson : lessons) {
+    const auto found = std::ranges::find(all_labs(), lesson, &Lab::teaches);
     if (found != all_labs().end()) labs.push_back(&*found);
-  };
-  for (const Lesson lesson : lessons) add(lesson, &Lab::teaches);
-  if (labs.empty() && !lessons.empty()) add(bug, &Lab::bug);
+  }
   return labs;
 }
 

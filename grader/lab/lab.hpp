@@ -10,6 +10,7 @@
 #include "compile/compiler.hpp"
 #include "lab/checks.hpp"
 #include "lab/lesson.hpp"
+#include "lab/range.hpp"
 
 namespace clinic::lab {
 
@@ -24,6 +25,11 @@ struct Lab {
   void (*cases)(Plan& plan) = nullptr;
   Weights weights;
   Lesson teaches = Lesson::none;  // `clinic check` sends those who make this mistake here
+  std::vector<Range> ranges;
+
+  // About how many instructions the solution's busiest thread runs, for `Plan::no_growth`. It is
+  // stated, and checked by the audit, so that a workbook without solutions gives the same scores.
+  int reference_work = 0;
 };
 
 // Define one in each lab.cpp, at namespace scope.
@@ -38,9 +44,8 @@ const std::vector<Lab>& all_labs();
 // `support::UserError`, with a suggestion.
 const Lab& find_lab(std::string_view name);
 
-// The first lab for each of the lessons. If no lab has any of them, the first with that kind of
-// bug.
-std::vector<const Lab*> labs_that_teach(std::span<const Lesson> lessons, check::Kind bug);
+// The first lab for each of the lessons.
+std::vector<const Lab*> labs_that_teach(std::span<const Lesson> lessons);
 
 // The number of its id, which is how printed commands name it: "03".
 std::string number_of(std::string_view id);

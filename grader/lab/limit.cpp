@@ -40,7 +40,7 @@ Limit block_barriers(int most) {
 }
 
 Limit total_atomics(int most) {
-  return {"atomic operations", static_cast<double>(most), &Counts::atomics};
+  return {"atomic operations", static_cast<double>(most), &Counts::atomics, &Counts::atomics_line};
 }
 
 Limit total_sectors(int most) {
@@ -52,6 +52,12 @@ Limit bank_conflicts_per_request(double most) {
   return {"extra passes for each request that a warp makes to shared memory", most,
           [](const Counts& counts) { return ratio(counts.bank_conflicts, counts.shared_requests); },
           &Counts::conflicts_line};
+}
+
+Limit shared_passes(int most) {
+  return {"passes that the warps make through shared memory", static_cast<double>(most),
+          [](const Counts& counts) { return counts.shared_requests + counts.bank_conflicts; },
+          &Counts::shared_line};
 }
 
 }  // namespace clinic::lab

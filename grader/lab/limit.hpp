@@ -26,4 +26,8 @@ Limit total_atomics(int most);
 Limit total_sectors(int most);
 Limit bank_conflicts_per_request(double most);
 
+// Requests and their conflicts together. Lanes that take turns have no conflicts, and cost the
+// same.
+Limit shared_passes(int most);
+
 }  // namespace clinic::lab

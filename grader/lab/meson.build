@@ -8,6 +8,7 @@ module = {
     'plan.cpp',
     'setup.cpp',
     'sweep.cpp',
+    'values.cpp',
     'workbook.cpp',
   ],
   'tests': [

@@ -3,13 +3,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <stdexcept>
 #include <tuple>
 
 namespace clinic::lab {
 
+std::uint64_t Growth::most_from(std::uint64_t work) const {
+  return reference_work == 0 ? work : std::min(work, 8 * reference_work);
+}
+
+std::uint64_t Growth::most_work() const {
+  if (reference_work == 0) return std::numeric_limits<std::uint64_t>::max();
+  return reference_work * (100 + 2 * from.block.count());
+}
+
 CaseData Case::make(const Shape& at) const {
-  Setup setup(at, Random(seed, id));
+  Setup setup(at, Random(seed, id), check != Check::reported);
   maker(setup);
   return std::move(setup).finish();
 }
@@ -51,7 +61,11 @@ void Plan::no_growth(const Shape& small, const Shape& large, Maker maker) {
   }
   Case& added = add(Check::budget, large, std::move(maker));
   added.devices = Case::Devices::simulator;
-  added.smaller = small;
+  added.growth = {small, static_cast<std::uint64_t>(lab_.reference_work)};
+}
+
+void Plan::no_growth(Blocks blocks, const Maker& maker) {
+  for (const auto& [small, large] : growing_shapes(random_, blocks)) no_growth(small, large, maker);
 }
 
 void Plan::scale(const Shape& simulated, const Shape& on_gpu, const Maker& maker) {
@@ -60,7 +74,7 @@ void Plan::scale(const Shape& simulated, const Shape& on_gpu, const Maker& maker
 }
 
 std::vector<Case> cases_of(const Lab& lab, std::uint64_t seed) {
-  Plan plan(seed);
+  Plan plan(lab, seed);
   lab.cases(plan);
   std::ranges::stable_sort(plan.cases_, {}, [](const Case& one) {
     return std::tuple(one.check, one.shape.threads(), one.shape.grid.count());

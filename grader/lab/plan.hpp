@@ -11,10 +11,23 @@
 #include "lab/lab.hpp"
 #include "lab/limit.hpp"
 #include "lab/setup.hpp"
+#include "lab/sweep.hpp"
 
 namespace clinic::lab {
 
 using Maker = std::function<void(Setup&)>;
+
+// How much the busiest thread may do at a launch with 16 times the blocks of a smaller one.
+struct Growth {
+  Shape from;
+  std::uint64_t reference_work = 0;  // 0 if the lab does not say
+
+  // It may double, but idle work earns no more room than a few of the reference's threads have.
+  [[nodiscard]] std::uint64_t most_from(std::uint64_t work) const;
+
+  // Room for one thread to do all of its block's work twice, and a hundred threads' beside.
+  [[nodiscard]] std::uint64_t most_work() const;
+};
 
 struct Case {
   enum class Devices { both, simulator, gpu };
@@ -29,7 +42,7 @@ struct Case {
   std::uint64_t schedule = 0;  // the simulator's
 
   std::optional<Limit> limit;
-  std::optional<Shape> smaller;  // the busiest thread may do at most twice what it does there
+  std::optional<Growth> growth;
 
   [[nodiscard]] CaseData make() const { return make(shape); }
   [[nodiscard]] CaseData make(const Shape& at) const;
@@ -48,15 +61,19 @@ class Plan {
   // The budget "does not grow": `large` has 16 times the blocks of `small`, of the same shape.
   void no_growth(const Shape& small, const Shape& large, Maker maker);
 
+  // The same, at several pairs of shapes that are drawn from the seed.
+  void no_growth(Blocks blocks, const Maker& maker);
+
   // Some 70,000 threads for the simulator, and millions for the GPU, which also times them.
   void scale(const Shape& simulated, const Shape& on_gpu, const Maker& maker);
 
  private:
   friend std::vector<Case> cases_of(const Lab& lab, std::uint64_t seed);
 
-  explicit Plan(std::uint64_t seed) : seed_(seed), random_(seed, "shapes") {}
+  Plan(const Lab& lab, std::uint64_t seed) : lab_(lab), seed_(seed), random_(seed, "shapes") {}
   Case& add(Check check, const Shape& shape, Maker maker);
 
+  const Lab& lab_;
   std::uint64_t seed_;
   Random random_;
   std::map<std::string, int> uses_;  // of each shape

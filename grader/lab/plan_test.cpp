@@ -46,6 +46,24 @@ TEST_CASE("a shape that no GPU runs is the author's error") {
   CHECK_THROWS_WITH(cases_of(lab, 1), "no GPU can launch <<<1, (1,1,65)>>>");
 }
 
+TEST_CASE("growing shapes reach thousands of blocks, and differ with the seed") {
+  for (const Blocks blocks : {Blocks::one_dimension, Blocks::powers_of_two, Blocks::two_dimensions,
+                              Blocks::three_dimensions, Blocks::squares}) {
+    std::set<std::int64_t> sizes;
+    for (int seed = 0; seed < 50; ++seed) {
+      Random random(seed);
+      const auto pairs = growing_shapes(random, blocks);
+      for (const auto& [small, large] : pairs) {
+        REQUIRE(sim::is_launchable(large));
+        REQUIRE(large.threads() == 16 * small.threads());
+      }
+      CHECK(pairs.front().second.grid.count() > 2048);
+      sizes.insert(pairs.front().second.threads());
+    }
+    CHECK(sizes.size() > 10);
+  }
+}
+
 TEST_CASE("every sweep keeps to its kind of block, whatever the seed") {
   for (int seed = 0; seed < 50; ++seed) {
     Random random(seed);

@@ -74,35 +74,6 @@ double rounding_bound(int terms, double magnitude) {
   return relative / (1 - relative) * magnitude;
 }
 
-std::vector<int> Setup::ints(int count, int low, int high) {
-  std::vector<int> values(count);
-  for (int& value : values) value = random_.between(low, high);
-  return values;
-}
-
-std::vector<float> Setup::eighths(int count) {
-  std::vector<float> values(count);
-  for (float& value : values) {
-    const int steps = random_.between(-64, 63);
-    value = static_cast<float>(steps == 0 ? 64 : steps) / 8;
-  }
-  return values;
-}
-
-std::vector<float> Setup::reals(int count) {
-  std::vector<float> values(count);
-  for (float& value : values) {
-    value = static_cast<float>(random_.between(-(1 << 30), 1 << 30)) * 0x1p-30F;
-  }
-  return values;
-}
-
-std::vector<unsigned char> Setup::bytes(int count, int low, int high) {
-  std::vector<unsigned char> values(count);
-  for (unsigned char& value : values) value = random_.between(low, high);
-  return values;
-}
-
 Details Setup::add(engine::Buffer buffer, engine::Bytes right) {
   engine::Launch& launch = data_.launch;
   const std::size_t index = launch.buffers.size();

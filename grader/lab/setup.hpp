@@ -2,6 +2,7 @@
 // output the right answer, worked out on the host.
 #pragma once
 
+#include <climits>
 #include <cstdint>
 #include <cstring>
 #include <functional>
@@ -58,9 +59,16 @@ class Details {
 // fused or not. `magnitude` is the sum of the terms' absolute values.
 double rounding_bound(int terms, double magnitude);
 
+// Where a value of that range is most likely to be mishandled: its ends, 0, and either side of the
+// limits of the narrower types.
+std::vector<int> edges_of(int low, int high);
+
 class Setup {
  public:
-  Setup(const Shape& shape, Random random) : random_(random) { data_.launch.shape = shape; }
+  Setup(const Shape& shape, Random random, bool with_edges = true)
+      : random_(random), with_edges_(with_edges) {
+    data_.launch.shape = shape;
+  }
 
   [[nodiscard]] const Shape& shape() const { return data_.launch.shape; }
   [[nodiscard]] int blocks() const { return static_cast<int>(shape().grid.count()); }
@@ -69,16 +77,27 @@ class Setup {
 
   // Seeded by the grade's seed and the case's id.
   Random& random() { return random_; }
-  std::vector<int> ints(int count, int low, int high);
 
-  // Multiples of 1/8 from -8 to 8, none of them zero. Sums of a block's worth are exact in any
-  // order.
+  // In most cases, a part of what these give is the edges of its range: one by one, or in runs that
+  // can fill a block.
+  std::vector<int> ints(int count, int low = INT_MIN, int high = INT_MAX);
+  std::vector<unsigned char> bytes(int count, int low = 0, int high = 255);
+
+  // Any ints, but within each `group` in a row, every sum of some of them fits an int.
+  std::vector<int> addends(int count, int group);
+
+  // Multiples of 1/8 from -`largest` to `largest`. Up to 1,024, sums of a block's worth are exact
+  // in any order.
+  std::vector<float> eighths(int count, int largest);
+
+  // From -8 to 8, with no edges and no zero, so that a value which is dropped always shows.
   std::vector<float> eighths(int count);
 
   // From -1 to 1 with every bit in use, so that sums round. See `rounding_bound`.
   std::vector<float> reals(int count);
 
-  std::vector<unsigned char> bytes(int count, int low = 0, int high = 255);
+  // The same, times a scale from 2^-30 to `largest` that all the calls of one case share.
+  std::vector<float> reals(int count, float largest);
 
   template <class T>
   Details input(std::string name, const std::vector<T>& values) {
@@ -119,7 +138,12 @@ class Setup {
 
   Details add(engine::Buffer buffer, engine::Bytes right);
 
+  template <class T>
+  void add_edges(std::vector<T>& values, const std::vector<T>& edges) const;
+
   Random random_;
+  bool with_edges_;
+  Random scales_{Random(random_).next(), "scale"};
   CaseData data_;
 };
 

@@ -3,8 +3,10 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 namespace clinic::lab {
 namespace {
@@ -28,6 +30,43 @@ TEST_CASE("the rounding bound admits any order of addition, and not a lost term"
       setup.random().shuffle(std::span(values));
     }
   }
+}
+
+TEST_CASE("drawn ints have the edges of their range, and nothing outside it") {
+  std::set<int> any;
+  std::set<int> narrow;
+  for (int seed = 0; seed < 40; ++seed) {
+    Setup setup({1, 32}, Random(seed));
+    for (const int value : setup.ints(400)) any.insert(value);
+    for (const int value : setup.ints(400, 5, 70'000)) narrow.insert(value);
+  }
+  for (const int edge : {INT_MIN, INT_MAX, 0, -1, (1 << 24) + 1}) CHECK(any.contains(edge));
+  CHECK(narrow.contains(65'536));
+  CHECK(*narrow.begin() == 5);
+  CHECK(*narrow.rbegin() == 70'000);
+}
+
+TEST_CASE("addends reach both ends of an int, and no sum of them leaves it") {
+  std::set<int> seen;
+  for (int seed = 0; seed < 200; ++seed) {
+    const int group = 1 + seed % 9;
+    const std::vector<int> values = Setup({1, 4}, Random(seed)).addends(3 * group, group);
+    seen.insert(values.begin(), values.end());
+    for (auto first = values.begin(); first != values.end(); first += group) {
+      std::array<std::int64_t, 2> sums{};
+      std::for_each(first, first + group, [&](int value) { sums.at(value > 0 ? 1 : 0) += value; });
+      REQUIRE(sums[0] >= INT_MIN);
+      REQUIRE(sums[1] <= INT_MAX);
+    }
+  }
+  CHECK(seen.contains(INT_MIN));
+  CHECK(seen.contains(INT_MAX));
+}
+
+TEST_CASE("eighths are zero only where a range is given") {
+  Setup setup({1, 32}, Random(1));
+  CHECK(std::ranges::count(setup.eighths(5000), 0) == 0);
+  CHECK(std::ranges::count(setup.eighths(5000, 8), 0) > 0);
 }
 
 TEST_CASE("drawn bytes reach both ends of their range") {

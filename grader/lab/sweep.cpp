@@ -1,5 +1,9 @@
 #include "lab/sweep.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
 namespace clinic::lab {
 namespace {
 
@@ -43,15 +47,76 @@ std::vector<Shape> edge_rectangles(Random& random) {
     shapes.push_back({draw_box(random, {3, 3}), {side, random.between(1, 3)}});
     shapes.push_back({draw_box(random, {3, 3}), {random.between(1, 3), side}});
   }
+  for (int warps = 2; warps < 32; ++warps) {
+    const int side = random.pick({4, 8, 16, 32});
+    shapes.push_back({1, {side, 32 / side * warps}});
+  }
   for (const Dim3 block : {Dim3(1024), Dim3(1, 1024), Dim3(32, 32), Dim3(31, 33)}) {
     shapes.push_back({{2, 2}, block});
   }
   return shapes;
 }
 
+std::vector<Shape> ordinary_squares(Random& random) {
+  std::vector<Shape> shapes;
+  for (int i = 0; i < 100; ++i) {
+    const int side = i < 4 ? 16 : random.pick({2, 4, 8, random.between(2, 7)});
+    shapes.push_back({draw_box(random, side < 8 ? Dim3(3, 3) : Dim3(2, 2)), {side, side}});
+  }
+  return shapes;
+}
+
+std::vector<Shape> edge_squares() {
+  std::vector<Shape> shapes{{{1, 70}, {2, 2}}, {{70, 1}, {2, 2}}, {{2, 2}, {32, 32}}};
+  for (int side = 1; side <= 32; ++side) shapes.push_back({1, {side, side}});
+  return shapes;
+}
+
+// About that many threads.
+Dim3 draw_block(Random& random, Blocks blocks, int threads) {
+  const int side = static_cast<int>(std::sqrt(threads));
+  const int x = random.between(2, side + 1);
+  switch (blocks) {
+    case Blocks::one_dimension: return threads;
+    case Blocks::powers_of_two: return static_cast<int>(std::bit_floor<unsigned>(threads));
+    case Blocks::squares: return {side, side};
+    case Blocks::two_dimensions: return {threads / x, x};
+    default: return {std::max(threads / x / 2, 1), x, 2};
+  }
+}
+
 }  // namespace
 
+int whole_warps(Random& random, int fewest_threads, int most_threads) {
+  return 32 * random.between(blocks_for(fewest_threads, 32), most_threads / 32);
+}
+
+std::vector<std::pair<Shape, Shape>> growing_shapes(Random& random, Blocks blocks) {
+  std::vector<std::pair<Shape, Shape>> pairs;
+  const auto add = [&](int threads, Dim3 grid, Dim3 times) {
+    const Dim3 block = draw_block(random, blocks, threads);
+    pairs.push_back(
+        {{grid, block}, {{grid.x * times.x, grid.y * times.y, grid.z * times.z}, block}});
+  };
+  const int few = random.between(4, 9);
+  const int some = random.between(24, 96);
+  const int many = random.pick({256, 512, random.between(130, 500)});
+  if (blocks == Blocks::one_dimension || blocks == Blocks::powers_of_two) {
+    add(few, random.between(130, 200), 16);
+    add(some, random.between(2, 6), 16);
+    add(many, 2, 16);
+    return pairs;
+  }
+  add(few, {random.between(11, 14), random.between(12, 14)}, {4, 4});
+  add(some, {random.between(2, 3), 1}, {1, 16});
+  add(some, {1, random.between(2, 3)}, 16);
+  add(many, random.pick({Dim3(2), Dim3(1, 2)}), {4, 4});
+  if (blocks == Blocks::three_dimensions) add(some, {2, 1, 2}, {1, 1, 16});
+  return pairs;
+}
+
 std::vector<Shape> ordinary_shapes(Random& random, Blocks blocks) {
+  if (blocks == Blocks::squares) return ordinary_squares(random);
   if (blocks == Blocks::two_dimensions) return ordinary_rectangles(random);
   std::vector<Shape> shapes;
   if (blocks == Blocks::powers_of_two) {
@@ -81,6 +146,7 @@ std::vector<Shape> ordinary_shapes(Random& random, Blocks blocks) {
 }
 
 std::vector<Shape> edge_shapes(Random& random, Blocks blocks) {
+  if (blocks == Blocks::squares) return edge_squares();
   if (blocks == Blocks::two_dimensions) return edge_rectangles(random);
   std::vector<Shape> shapes{{1100, 1}, {300, 2}, {70, 32}};
   if (blocks == Blocks::powers_of_two) {
@@ -96,6 +162,7 @@ std::vector<Shape> edge_shapes(Random& random, Blocks blocks) {
   }
   shapes.insert(shapes.end(),
                 {{1, 32}, {1, 33}, {1, 1024}, {3, 1024}, {2, random.between(514, 1022)}});
+  for (int block = 160; block < 1024; block += 32) shapes.push_back({1, block});
   if (blocks != Blocks::three_dimensions) return shapes;
   for (const Dim3 block :
        {Dim3(1, 2), Dim3(1, 1, 2), Dim3(1, 1, 64), Dim3(1, 33), Dim3(3, 3, 33)}) {

@@ -1,6 +1,7 @@
 // The launch shapes that most labs sweep. Each list has about a hundred, some drawn from the seed.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "lab/setup.hpp"
@@ -12,14 +13,22 @@ enum class Blocks {
   powers_of_two,  // in one dimension
   two_dimensions,
   three_dimensions,
+  squares,  // from 1 by 1 to 32 by 32
 };
 
 // What people launch, and sizes near those.
 std::vector<Shape> ordinary_shapes(Random& random, Blocks blocks);
 
-// One thread, every partial warp, the largest blocks, and grids with more blocks than a block has
-// threads.
+// One thread, every partial warp, every number of warps, the largest blocks, and grids with more
+// blocks than a block has threads. Of squares and of powers of two, every size.
 std::vector<Shape> edge_shapes(Random& random, Blocks blocks);
+
+// Pairs of launches with one block shape, of which the second has 16 times the blocks: along each
+// axis, with small and large blocks, and up to thousands of blocks.
+std::vector<std::pair<Shape, Shape>> growing_shapes(Random& random, Blocks blocks);
+
+// A block's size, for a budget that must not hold at one size alone.
+int whole_warps(Random& random, int fewest_threads, int most_threads);
 
 // The blocks of `block_size` that cover `count` elements.
 constexpr int blocks_for(int count, int block_size) {

@@ -13,6 +13,7 @@ using dwarf::Entry;
 using dwarf::Tag;
 
 constexpr std::uint64_t kPointerSize = 8;
+constexpr std::size_t kMostMembers = 64;
 
 bool is_alias(Tag tag) {
   return tag == Tag::typedef_name || tag == Tag::const_type || tag == Tag::volatile_type ||
@@ -58,7 +59,12 @@ class Describer {
     for (const std::uint64_t child : function.children) {
       if (at(child).tag != Tag::formal_parameter) continue;
       const Entry& declared = declaration(at(child));
-      parameters.push_back({.name = declared.name, .pointee_size = pointee_size(declared.type)});
+      SourceParameter& parameter = parameters.emplace_back(SourceParameter{declared.name});
+      const Entry& type = without_aliases(declared.type);
+      if (!is_pointer(type.tag)) continue;
+      parameter.pointee_size = shape(type.type).size();
+      std::size_t room = kMostMembers;
+      add_members(without_aliases(type.type), {}, room, parameter.members);
     }
     return parameters;
   }
@@ -86,14 +92,27 @@ class Describer {
     return {};
   }
 
-  [[nodiscard]] std::uint64_t pointee_size(std::uint64_t offset) const {
+  [[nodiscard]] const Entry& without_aliases(std::uint64_t offset) const {
     const Entry* type = &at(offset);
     for (std::size_t i = 0; i < kDeepestNesting && is_alias(type->tag); ++i) type = &at(type->type);
-    if (!is_pointer(type->tag)) return 0;
-    const SourceVariable pointee = shape(type->type);
-    std::uint64_t size = pointee.element_size;
-    for (const std::uint64_t extent : pointee.extents) size *= extent;
-    return size;
+    return *type;
+  }
+
+  // NOLINTNEXTLINE(misc-no-recursion): `room` bounds it.
+  void add_members(const Entry& type, const Member& outer, std::size_t& room,
+                   std::vector<Member>& members) const {
+    if (type.tag != Tag::structure_type && type.tag != Tag::class_type) {
+      if (!outer.path.empty()) members.push_back(outer);
+      return;
+    }
+    for (const std::uint64_t child : type.children) {
+      const Entry& member = at(child);
+      if (room == 0 || !member.offset || member.is_bit_field) continue;
+      --room;
+      const std::string name = member.tag == Tag::member ? "." + member.name : "";
+      add_members(without_aliases(member.type), {outer.offset + *member.offset, outer.path + name},
+                  room, members);
+    }
   }
 
   const dwarf::Entries& entries_;
@@ -101,6 +120,12 @@ class Describer {
 };
 
 }  // namespace
+
+std::uint64_t SourceVariable::size() const {
+  std::uint64_t bytes = element_size;
+  for (const std::uint64_t extent : extents) bytes *= extent;
+  return bytes;
+}
 
 DebugInfo read_debug_info(const Module& module) {
   const dwarf::Entries entries = dwarf::read_entries(module.debug_sections);

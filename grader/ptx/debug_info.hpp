@@ -1,5 +1,5 @@
 // Source-level names and types from a module's DWARF, so that a finding can say `tile[3][16]` where
-// PTX has only a mangled block of bytes. It is read only when there is something to report.
+// PTX has only a mangled block of bytes. It is read only when first needed.
 #pragma once
 
 #include <cstdint>
@@ -19,6 +19,8 @@ struct SourceVariable {
   std::vector<std::uint64_t> extents;  // outermost first; empty for a non-array; 0 for `[]`
   Location declared;
   Number number = Number::none;  // what kind its elements are
+
+  [[nodiscard]] std::uint64_t size() const;  // 0 if unknown
 };
 
 struct FrameVariable {
@@ -26,9 +28,18 @@ struct FrameVariable {
   SourceVariable variable;
 };
 
+struct Member {
+  std::uint64_t offset = 0;
+  std::string path;  // from its struct: ".corner.x"
+};
+
 struct SourceParameter {
   std::string name;
   std::uint64_t pointee_size = 0;  // 0 unless it points to something of known size
+
+  // The numbers and pointers in the struct that it points to. An array or a union counts as its
+  // first element, since programs often fill only a part of one.
+  std::vector<Member> members;
 };
 
 struct DebugInfo {

@@ -14,9 +14,11 @@ enum class Attribute : std::uint64_t {
   location = 0x02,
   name = 0x03,
   byte_size = 0x0b,
+  bit_size = 0x0d,
   upper_bound = 0x2f,
   abstract_origin = 0x31,
   count = 0x37,
+  data_member_location = 0x38,
   decl_file = 0x3a,
   decl_line = 0x3b,
   encoding = 0x3e,
@@ -216,6 +218,8 @@ class Reader {
         case Attribute::type: entry.type = value.number; break;
         case Attribute::encoding: entry.encoding = value.number; break;
         case Attribute::byte_size: entry.byte_size = value.number; break;
+        case Attribute::bit_size: entry.is_bit_field = true; break;
+        case Attribute::data_member_location: entry.offset = offset_of(value); break;
         case Attribute::count: entry.count = value.number; break;
         case Attribute::upper_bound: entry.count = value.number + 1; break;
         case Attribute::decl_file: entry.declared.file = static_cast<int>(value.number); break;
@@ -250,6 +254,13 @@ class Reader {
       case Form::exprloc: return {.block = cursor.bytes(cursor.leb128())};
       default: throw ParseError("unknown form");
     }
+  }
+
+  // A number, or the expression `plus_uconst`.
+  static std::optional<std::uint64_t> offset_of(const Value& value) {
+    Cursor cursor(value.block);
+    if (cursor.done()) return value.number;
+    return cursor.fixed(1) == kOpPlusUconst ? std::optional(cursor.leb128()) : std::nullopt;
   }
 
   // Of the many location expressions, only `addr` and `addr plus_uconst` name a variable.

@@ -15,10 +15,14 @@ namespace clinic::ptx::dwarf {
 
 enum class Tag : std::uint64_t {
   array_type = 0x01,
+  class_type = 0x02,
   formal_parameter = 0x05,
+  member = 0x0d,
   pointer_type = 0x0f,
   reference_type = 0x10,
+  structure_type = 0x13,
   typedef_name = 0x16,
+  inheritance = 0x1c,
   const_type = 0x26,
   subprogram = 0x2e,
   variable = 0x34,
@@ -40,8 +44,10 @@ struct Entry {
   std::uint64_t type = 0;
   std::uint64_t origin = 0;  // the entry that holds what this one leaves out
   std::uint64_t byte_size = 0;
-  std::uint64_t encoding = 0;  // of a base type
-  std::uint64_t count = 0;     // of a subrange
+  std::uint64_t encoding = 0;           // of a base type
+  std::uint64_t count = 0;              // of a subrange
+  std::optional<std::uint64_t> offset;  // of a member in its struct; a static one has none
+  bool is_bit_field = false;
   Location declared;
   std::optional<Place> place;  // none for what lives in a register
   std::vector<std::uint64_t> children;

@@ -41,19 +41,25 @@ Arguments::Arguments(std::string_view packed, const Kernel& kernel, Buffers& buf
       const bool names_it = is_pointer && value == buffer->region->start;
       buffer->region->name = names_it ? parameter.name : buffer->plain_name();
       buffer->kernel = names_it ? kernel.name : "";
-      if (is_pointer) buffer->region->element_size = parameter.pointee_size;
+      if (is_pointer) {
+        buffer->region->element_size = parameter.pointee_size;
+        buffer->members = parameter.members;
+      }
       if (names_it) named.push_back(buffer);
     }
   }
 }
 
 void Arguments::add_host_facts(check::Finding& finding) const {
-  if (!finding.element) return;
+  if (!finding.element || finding.fault == check::Fault::full_heap) return;
   const sim::Address address = finding.element->address;
   const Buffer* buffer = buffers_.find(address);
   if (buffer == nullptr && sim::slot_of(address) < sim::kSharedSlots)
     blame_pointer(finding, address);
   if (buffer == nullptr || buffer->is_variable()) return;
+  if (finding.fault == check::Fault::unwritten_memory && !buffer->members.empty()) {
+    finding.element->name = buffer->value_at(finding.element->offset);
+  }
   check::Allocation& allocation = finding.allocation.emplace(buffers_.allocation_of(*buffer));
   for (const auto& [parameter, value] : pointers_) {
     if (buffers_.find(value) != buffer || parameter == buffer->name()) continue;

@@ -40,6 +40,19 @@ std::uint64_t padded(std::uint64_t size) { return (size + 3 * kMargin - 1) / kMa
 
 std::string Buffer::name() const { return ptx::plain_name(region->name); }
 
+bool Buffer::starts_value(std::uint64_t offset) const {
+  const std::uint64_t within = offset % std::max<std::uint64_t>(region->element_size, 1);
+  return within == 0 || std::ranges::count(members, within, &ptx::Member::offset) != 0;
+}
+
+std::string Buffer::value_at(std::uint64_t offset) const {
+  const std::uint64_t size = region->element_size;
+  if (size == 0) return fmt::format("byte {} of {}", support::with_commas(offset), name());
+  const auto member = std::ranges::find(members, offset % size, &ptx::Member::offset);
+  return fmt::format("{}[{}]{}", name(), offset / size,
+                     member == members.end() ? "" : member->path);
+}
+
 Buffer* Buffers::place(Memory memory, std::uint64_t size) {
   if (size > capacity() - in_use_) return nullptr;
   const bool shared = memory != Memory::device;
@@ -119,7 +132,8 @@ wire::Word Buffers::adopt(sim::Region& variable, bool managed) {
   const std::uint64_t offset = *block + kMargin;
   std::copy_n(variable.data, size, arena_.data() + offset);
   variable.data = arena_.data() + offset;
-  variable.storage = std::vector<std::byte>();
+  variable.pages = {};
+  variable.used = sim::Region::kAllUsed;
   buffers_[variable.start] = {managed ? Memory::managed : Memory::device, &variable, size};
   if (managed) {
     // The host may hand a kernel its own address for the variable.

@@ -22,11 +22,19 @@ struct Buffer {
   std::uint64_t width = 0;              // bytes are for use
   std::optional<wire::Header> made_by;  // none for a variable
   std::optional<wire::Trace> freed_at;
-  std::string kernel;  // the last to name it by a parameter
+  std::string kernel;                // the last to name it by a parameter
+  std::vector<ptx::Member> members;  // of its elements, by that parameter's type
 
   [[nodiscard]] bool is_variable() const { return !made_by; }
   [[nodiscard]] bool host_can_reach() const { return memory != wire::Memory::device; }
   [[nodiscard]] std::string name() const;
+
+  // Whether an element or a member starts at that byte, which so cannot be a struct's padding.
+  [[nodiscard]] bool starts_value(std::uint64_t offset) const;
+
+  // "steps[3].north"
+  [[nodiscard]] std::string value_at(std::uint64_t offset) const;
+
   [[nodiscard]] std::string plain_name() const { return "buffer" + std::to_string(number); }
 };
 

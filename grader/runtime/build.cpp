@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compile/machine_fault.hpp"
 #include "runtime/build_log.hpp"
 #include "sim/target.hpp"
 #include "support/error.hpp"
@@ -106,6 +107,9 @@ class Builder {
       const bool needs_newer_gpu = job % 2 == 1 && support::contains(log, ".target ");
       if (status != 0 && !needs_newer_gpu) {
         if (log.starts_with("nvcc fatal")) throw support::UserError(log);
+        if (const std::string fault = compile::machine_fault_in(log); !fault.empty()) {
+          throw support::UserError(fault);
+        }
         built.errors = compile_errors(log, source, UsersFiles(toolkit_));
       } else if (job % 2 == 1 && source.ends_with(".cu")) {
         built.optimised.push_back(

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "lab/lab.hpp"
 #include "report/wording/wording.hpp"
 #include "runtime/build.hpp"
 #include "support/files.hpp"
@@ -80,6 +81,9 @@ TEST_CASE("each mistake is one finding, at its line" * doctest::skip(!has_nvcc()
       {"heap-overrun", Kind::out_of_bounds, "heap[2]"},
       {"heap-after-free", Kind::out_of_bounds, "heap[0] after it was freed"},
       {"heap-twice", Kind::wrong_result, "freed already"},
+      {"full-heap", Kind::out_of_bounds, "cudaLimitMallocHeapSize"},
+      {"deep-stack", Kind::out_of_bounds, "overflows the stack"},
+      {"unwritten-member", Kind::uninitialized, "the first is out[0].value"},
       {"half-written", Kind::uninitialized, "the first is out[4]"},
       {"not-zeroed", Kind::uninitialized, "32 bytes from cudaMalloc on line"},
       {"not-zeroed-twice", Kind::uninitialized, "In a later launch the value decides a branch"},
@@ -107,8 +111,9 @@ TEST_CASE("each mistake is one finding, at its line" * doctest::skip(!has_nvcc()
 }
 
 TEST_CASE("what only looks like a mistake is clean" * doctest::skip(!has_nvcc())) {
-  for (const std::string name : {"handled-launch", "unused-garbage", "padding", "waits",
-                                 "other-half", "good-lock", "heap", "aligned", "occupancy"}) {
+  for (const std::string name :
+       {"handled-launch", "unused-garbage", "padding", "waits", "other-half", "good-lock", "heap",
+        "aligned", "occupancy", "shallow-stack", "raised-stack", "raised-heap"}) {
     const report::ProgramResult result = run(name);
     INFO(name, report::to_text(result, source(), {}));
     CHECK(result.verdict() == Verdict::pass);
@@ -116,6 +121,15 @@ TEST_CASE("what only looks like a mistake is clean" * doctest::skip(!has_nvcc())
   }
   CHECK(has(run("handled-launch").notes.at(0), "blockDim.x is 2,048"));
   CHECK(has(run("unshown").notes.at(0), "never appears"));
+}
+
+TEST_CASE("a lab is offered only for its own lesson" * doctest::skip(!has_nvcc())) {
+  static const lab::Registration bounds({.id = "90-bounds", .teaches = lab::Lesson::bounds});
+  const auto offers = [](const char* name) { return run(name).findings.at(0).labs.size(); };
+  CHECK(offers("managed-overrun") == 1);
+  for (const char* name : {"misaligned-load", "kernel-after-free", "null-pointer", "deep-stack"}) {
+    CHECK_MESSAGE(offers(name) == 0, name);
+  }
 }
 
 TEST_CASE("what the assembler refuses is a compile error, at its line" *

@@ -27,12 +27,6 @@ const char* stranger(sim::Address address) {
   return sim::slot_of(address) < sim::kSharedSlots ? "a host pointer" : "a wild pointer";
 }
 
-std::string element_at(const Buffer& buffer, std::uint64_t offset) {
-  const std::uint64_t size = buffer.region->element_size;
-  if (size == 0) return fmt::format("byte {} of {}", support::with_commas(offset), buffer.name());
-  return fmt::format("{}[{}]", buffer.name(), offset / size);
-}
-
 }  // namespace
 
 Copies::Side Copies::side(const char* role, wire::Rows rows, std::uint64_t width,
@@ -101,21 +95,25 @@ Status Copies::check_extent(const wire::Header& call, const Side& side) {
                  std::to_string(static_cast<std::int64_t>(first)), counted(buffer.size, "byte")});
 }
 
-// Padding is never written: that of a row, and that of a struct, which cannot be its first byte.
+// Padding is never written: that of a row, and that of a struct, which starts no member.
 void Copies::check_written(const wire::Header& call, const Side& from) {
   const Buffer& buffer = *from.buffer;
   const sim::Definedness& definedness = buffer.region->definedness;
   const std::uint8_t* bits = definedness.bits();
   if (bits == nullptr) return;
-  const std::uint64_t element = std::max<std::uint64_t>(buffer.region->element_size, 1);
+  const char* unit = buffer.region->element_size <= 1 ? "byte"
+                     : buffer.members.empty()         ? "element"
+                                                      : "member";
   std::optional<std::uint64_t> first;
   std::uint64_t never_stored = 0;
   std::map<std::uint64_t, std::uint64_t> by_origin;
   for (std::uint64_t row = 0; row < from.height; ++row) {
     const std::uint64_t end = from.offset(row) + from.width;
-    for (std::uint64_t at = (from.offset(row) + element - 1) / element * element; at < end;
-         at += element) {
-      if (bits[at] == 0 || (buffer.pitch != 0 && at % buffer.pitch >= buffer.width)) continue;
+    for (std::uint64_t at = from.offset(row); at < end; ++at) {
+      if (bits[at] == 0 || !buffer.starts_value(at) ||
+          (buffer.pitch != 0 && at % buffer.pitch >= buffer.width)) {
+        continue;
+      }
       if (const auto* stored = definedness.stored_at(at)) {
         ++by_origin[stored->origin.where];
       } else if (never_stored++ == 0) {
@@ -131,7 +129,7 @@ void Copies::check_written(const wire::Header& call, const Side& from) {
   }
   if (!first) return;
   report(call, Fault::copy_of_unwritten, &buffer,
-         {counted(never_stored, element == 1 ? "byte" : "element"), element_at(buffer, *first)});
+         {counted(never_stored, unit), buffer.value_at(*first)});
 }
 
 void Copies::mark_written(const Side& to) {

@@ -12,6 +12,7 @@ namespace clinic::runtime {
 namespace {
 
 using check::Fault;
+using Checks = check::Options::Checks;
 using wire::Status;
 
 constexpr std::uint64_t kReversedLaunches = 3;  // the first of each kernel
@@ -104,17 +105,18 @@ Status Launcher::launch(const wire::Header& header, const wire::Launch& request,
   sim::Launch launch{call.shape, static_cast<std::uint32_t>(request.shared),
                      call.arguments.bytes()};
   launch.limits = engine::limits_by_steps(settings_.limit);
+  launch.limits.stack_bytes = request.stack_bytes;
+  launch.limits.heap_bytes = request.heap_bytes;
   launch.limits.printed_bytes -= std::min(launch.limits.printed_bytes, unawaited.printed.size());
-  // The host can read what it shares at any time. No padding is the first byte of an element.
+  // The host can read what it shares at any time.
   const auto is_output = [&](const sim::Region& region, std::uint64_t offset) {
     const Buffer* buffer = buffers_.find(region.start);
-    return buffer != nullptr && buffer->host_can_reach() &&
-           (region.element_size == 0 || offset % region.element_size == 0);
+    return buffer != nullptr && buffer->host_can_reach() && buffer->starts_value(offset);
   };
   engine::Outcome outcome =
       engine_.launch(kernel.builds, launch,
                      {.schedule = settings_.schedule,
-                      .check_races = settings_.check_races,
+                      .checks = settings_.check_races ? Checks::all : Checks::all_but_races,
                       .may_reverse = ++kernel.launches <= kReversedLaunches,
                       .abandon = [&](std::uint64_t done) { return should_abandon(call, done); },
                       .is_output = is_output,
@@ -126,7 +128,10 @@ Status Launcher::launch(const wire::Header& header, const wire::Launch& request,
     add_host_facts(call, finding);
     log_.add(finding);
     hangs |= finding.kind == check::Kind::timeout && finding.fault != Fault::endless_recursion;
-    if (finding.fault != Fault::too_many_steps && finding.fault != Fault::output_flood) continue;
+    if (finding.fault != Fault::too_many_steps && finding.fault != Fault::output_flood &&
+        finding.fault != Fault::endless_barrier_loop) {
+      continue;
+    }
     log_.note("If the kernel is only slow, raise --limit, or lift it with --limit 0.");
   }
   for (const check::Finding& note : outcome.notes) log_.add(note);

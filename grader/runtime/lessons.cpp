@@ -9,12 +9,18 @@ using lab::Lesson;
 
 using Lessons = std::vector<Lesson>;
 
-Lessons lessons_of_race(const check::Site& a, const check::Site& b, bool in_shared) {
+Lessons lessons_of_race(const check::Finding& race) {
+  const check::Site& a = race.sites.at(0);
+  const check::Site& b = race.sites.at(1);
+  const bool in_shared = sim::is_shared(race.element.value().address);
   const sim::Thread first = a.threads.value().id;
   const sim::Thread second = b.threads.value().id;
   const bool same_block = first.block == second.block;
   const bool same_warp = same_block && first.rank / sim::kWarpSize == second.rank / sim::kWarpSize;
   const bool stores = a.action == sim::Action::write && b.action == sim::Action::write;
+  // Between warps, volatile is meant for a flag. No lab teaches flags, or the scope of atomics.
+  if (race.fault == check::Fault::race_despite_volatile && !same_warp) return {};
+  if (is_atomic(a.action.value()) && is_atomic(b.action.value())) return {};
   Lessons lessons;
   if (a.line != b.line) {
     lessons = {same_block ? Lesson::missing_barrier : Lesson::lost_update};
@@ -29,27 +35,33 @@ Lessons lessons_of_race(const check::Site& a, const check::Site& b, bool in_shar
   return lessons;
 }
 
-// The likeliest comes first.
+// The likeliest comes first. Most faults are no lab's lesson.
 Lessons lessons_of(const check::Finding& finding) {
-  using check::Kind;
+  using enum check::Fault;
   const bool is_pitched = finding.allocation && finding.allocation->pitch != 0;
-  if (finding.fault == check::Fault::narrow_pitch) return {Lesson::row_pitch};
-  if (finding.fault == check::Fault::copy_outside) return {Lesson::bounds};
-  if (finding.kind == Kind::uninitialized)
-    return {is_pitched ? Lesson::row_pitch : Lesson::unwritten};
-  if (finding.kind == Kind::divergent_barrier) return {Lesson::divergent_barrier};
-  if (!finding.element) return {};
-  if (finding.kind == Kind::out_of_bounds) return {is_pitched ? Lesson::row_pitch : Lesson::bounds};
-  if (finding.kind != Kind::race) return {};
-  return lessons_of_race(finding.sites[0], finding.sites[1],
-                         sim::is_shared(finding.element->address));
+  const check::Element element = finding.element.value_or(check::Element{});
+  switch (finding.fault) {
+    case narrow_pitch: return {Lesson::row_pitch};
+    case outside:
+      if (element.freed || element.space == check::Space::none ||
+          element.space == check::Space::local || element.variable_bytes == 0) {
+        return {};
+      }
+      return {is_pitched ? Lesson::row_pitch : Lesson::bounds};
+    case unwritten_memory: return {is_pitched ? Lesson::row_pitch : Lesson::unwritten};
+    case barriers_differ: return {Lesson::divergent_barrier};
+    case race:
+    case race_despite_shuffle:
+    case race_despite_volatile: return lessons_of_race(finding);
+    default: return {};
+  }
 }
 
 }  // namespace
 
 report::ProgramFinding with_labs(const check::Finding& finding) {
   report::ProgramFinding entry{finding};
-  for (const lab::Lab* lab : lab::labs_that_teach(lessons_of(finding), finding.kind)) {
+  for (const lab::Lab* lab : lab::labs_that_teach(lessons_of(finding))) {
     entry.labs.push_back({lab->id, lab->title});
   }
   return entry;

@@ -30,6 +30,14 @@ constexpr bool is_local(Address address) {
   return slot_of(address) >= kLocalSlots && slot_of(address) < kGlobalSlots;
 }
 
+// A frame's slot is cut into pieces 2^24 bytes apart. Each is a view of the whole frame, but one
+// variable's bounds hold in it, so an overrun is known for that variable's. Piece 0 is the frame's.
+constexpr std::uint64_t piece_shift(std::uint64_t piece) { return piece << 24; }
+constexpr std::uint64_t local_piece(Address address) {
+  return (static_cast<std::uint64_t>(offset_in_slot(address)) + (1U << 23)) >> 24;
+}
+inline constexpr std::uint64_t kMostLocalPieces = 1 << 14;
+
 // PTX also addresses shared memory in 32 bits. In that window the arrays lie 2^24 bytes apart.
 constexpr Address from_window(std::uint32_t window) {
   return start_of(kSharedSlots + (window >> 24)) + (window & 0xffffff) - (1U << 23);

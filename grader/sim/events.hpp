@@ -27,12 +27,15 @@ struct Access {
   unsigned size = 4;  // 1, 2, 4, 8 or 16 bytes
   Action action = Action::read;
   std::array<const Row*, 2> values{};  // of a plain write, 8 bytes a row
+  bool non_coherent = false;           // a read through the read-only cache, as by `__ldg`
 
   // Of an atomic. Its lanes take their turns from the lowest up.
   Scope scope = Scope::device;
   bool reads = false;     // it is no mere store
   bool acquires = false;  // it needs no fence after it
+  bool releases = false;  // it needs none before it
   bool compares = false;  // it is a compare-and-swap
+  bool changes = false;   // it left another value than it found
   Mask stored = 0;        // the lanes that did write
 };
 
@@ -99,6 +102,7 @@ class Observer {
 
   virtual void strayed(const Stray& /*stray*/) {}
   virtual void used_unwritten(const UnwrittenUse& /*use*/) {}
+  virtual void barrier_left_by(const Party& /*exited*/, Line /*barrier*/) {}
   virtual void barriers_differ(std::span<const Party> /*parties*/) {}
   virtual void mask_failed(const BadMask& /*bad*/) {}
 };

@@ -20,6 +20,7 @@ std::shared_ptr<Region> copy_of(const std::shared_ptr<Region>& original) {
                                               .start = region.start,
                                               .size = region.size,
                                               .data = region.data,
+                                              .used = region.used,
                                               .shares_bytes = true,
                                               .is_copy = true});
   region.shares_bytes = true;
@@ -33,8 +34,9 @@ void Region::separate() {
   shares_bytes = false;
   if (const auto other = std::exchange(copy, {}).lock()) other->separate();
   if (!std::exchange(is_copy, false)) return;
-  storage.assign(data, data + size);
-  data = storage.data();
+  pages = support::Zeros<std::byte>(size);
+  std::copy_n(data, std::min(used, size), pages.data());
+  data = pages.data();
 }
 
 void Region::own(std::uint64_t bytes) {
@@ -55,6 +57,7 @@ void Region::free() {
   size = 0;
   data = nullptr;
   storage = std::vector<std::byte>();
+  pages = {};
   definedness = {};
 }
 
@@ -81,6 +84,7 @@ Region* Memory::find_mapped(Address address) const {
 
 Memory Memory::copy() {
   Memory copy;
+  copy.heap_in_use_ = heap_in_use_;
   for (const auto& region : regions_) copy.regions_.push_back(copy_of(region));
   for (const auto& [end, mapping] : mapped_) {
     copy.mapped_[end] = {mapping.first, copy_of(mapping.region)};
@@ -105,7 +109,9 @@ void Memory::add_variables(const ptx::Module& module, std::span<const Slot> slot
     Region& region =
         slots[i] < kSpareSlots ? add(std::move(empty)) : map(std::move(empty), Address{1} << 38);
     if (!constant && variable.space != ptx::Space::global) continue;
-    region.own(variable.size);
+    region.pages = support::Zeros<std::byte>(region.size = variable.size);
+    region.data = region.pages.data();
+    region.used = variable.relocations.empty() ? variable.initial.size() : variable.size;
     std::ranges::copy(std::as_bytes(std::span(variable.initial)), region.data);
     for (const auto& [offset, size, shift, target] : variable.relocations) {
       const Address address = target.kind == ptx::Operand::Kind::function

@@ -14,6 +14,7 @@
 #include "ptx/module.hpp"
 #include "sim/address.hpp"
 #include "sim/definedness.hpp"
+#include "support/zeros.hpp"
 
 namespace clinic::sim {
 
@@ -23,6 +24,7 @@ inline constexpr std::byte kGarbage{0x5b};
 // One buffer, variable or shared array.
 struct Region {
   enum class Space : std::uint8_t { global, constant, shared, local };
+  static constexpr std::uint64_t kAllUsed = ~std::uint64_t{0};
 
   std::string name;                // as the user knows it, or as the PTX does if:
   std::uint64_t element_size = 0;  // is 0
@@ -33,8 +35,10 @@ struct Region {
 
   Address start = 0;
   std::uint64_t size = 0;
-  std::byte* data = nullptr;  // `storage`, or bytes that outlive the region
+  std::byte* data = nullptr;  // `storage`, `pages`, or bytes that outlive the region
   std::vector<std::byte> storage;
+  support::Zeros<std::byte> pages;  // of a variable, which can be huge and hardly used
+  std::uint64_t used = kAllUsed;    // until it is written: bytes from here on are zero
   Definedness definedness;
 
   // A region and its copy share their bytes until `separate` is called, before either is written.
@@ -42,6 +46,8 @@ struct Region {
   bool is_copy = false;
   std::weak_ptr<Region> copy;
   void separate();
+
+  [[nodiscard]] bool is_untouched_variable() const { return used != kAllUsed; }
 
   // Grows or shrinks `storage`, and uses it.
   void own(std::uint64_t bytes);
@@ -72,6 +78,9 @@ class Memory {
 
   void for_each(const std::function<void(Region&)>& visit);
 
+  // Bytes that kernels have from malloc, and have not freed.
+  std::uint64_t& heap_in_use() { return heap_in_use_; }
+
   // The region in whose slot the address lies, within its bounds or not.
   [[nodiscard]] Region* find(Address address) const {
     const Slot index = slot_of(address) - kGlobalSlots;
@@ -88,6 +97,7 @@ class Memory {
 
   std::vector<std::shared_ptr<Region>> regions_;
   std::map<Address, Mapping> mapped_;  // by the address that follows
+  std::uint64_t heap_in_use_ = 0;
 };
 
 }  // namespace clinic::sim

@@ -7,6 +7,7 @@ module = {
     'decode/control.cpp',
     'decode/decode.cpp',
     'decode/linker.cpp',
+    'decode/locals.cpp',
     'decode/moves.cpp',
     'decode/simplify.cpp',
     'decode/synchronisation.cpp',

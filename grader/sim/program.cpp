@@ -18,7 +18,7 @@ Program::Program(std::shared_ptr<const ptx::Module> module, const std::string& k
   }
   kernel_ = static_cast<std::uint32_t>(found - functions.begin());
 
-  decode::Linker linker(*module_, is_users, variables_, code_);
+  decode::Linker linker(*this, is_users, code_);
   linker.need(kernel_);
   while (const auto function = linker.next_needed()) {
     code_.routines[*function] = std::make_unique<Routine>(decode::routine(linker, *function));
@@ -26,8 +26,11 @@ Program::Program(std::shared_ptr<const ptx::Module> module, const std::string& k
       if (!call.function) linker.need_pointed_at();
     }
     for (const Instruction& instruction : code_.routines[*function]->code) {
-      code_.has_fence |= instruction.op == Op::fence;
+      code_.has_fence |= instruction.op == Op::fence || instruction.releases;
       code_.has_atomic |= instruction.op == Op::atomic;
+      code_.has_atomic_flag |=
+          instruction.replaces || (is_atomic(instruction.action) && instruction.op != Op::atomic);
+      code_.has_non_coherent_load |= instruction.non_coherent;
       code_.has_exchange |= instruction.op == Op::collective &&
                             static_cast<Collective>(instruction.mode) != Collective::sync;
       code_.reads_active_mask |= instruction.op == Op::special &&

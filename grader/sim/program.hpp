@@ -23,6 +23,12 @@ struct SharedArray {
   std::uint64_t size = 0;
 };
 
+// Tiles of several warps meet here, with atomics, and order their results with a shuffle. That is
+// the toolkit's own code: it may rely on what its GPUs do, and no budget counts it.
+inline bool is_toolkits(const Region& region) {
+  return slot_of(region.start) == kSharedSlots + SharedArray::kReserved;
+}
+
 // What decoding a kernel yields.
 struct Code {
   std::vector<std::unique_ptr<Routine>> routines;  // by function; null where out of reach
@@ -31,6 +37,8 @@ struct Code {
   bool has_fence = false;
   bool has_compare_and_swap = false;
   bool has_atomic = false;
+  bool has_atomic_flag = false;  // an atomic load, store or exchange
+  bool has_non_coherent_load = false;
   bool has_exchange = false;  // a shuffle, vote, match or reduction
   bool reads_active_mask = false;
   bool has_wide_access = false;  // a vector or 64-bit one, other than to local memory

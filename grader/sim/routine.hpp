@@ -93,7 +93,10 @@ struct Instruction {
   Scope scope = Scope::device;
   bool is_signed = false;
   bool polls = false;  // atomic or volatile, so it may be waiting for another thread
+  bool is_volatile = false;
+  bool non_coherent = false;
   bool acquires = false;
+  bool releases = false;
   bool compares = false;
   bool replaces = false;                // the old value has no part in the new one
   bool bitwise = false;                 // each old bit has a part only in its own place
@@ -104,6 +107,12 @@ struct Call {
   std::optional<std::uint32_t> function;  // an index into the module
   std::vector<Ref> arguments;
   std::vector<std::uint32_t> results;
+};
+
+// A variable in a frame's local memory, whose address the user's code takes.
+struct LocalVariable {
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
 };
 
 struct Routine {
@@ -120,6 +129,7 @@ struct Routine {
 
   std::vector<Instruction> code;  // it never runs off its end
   std::vector<Call> calls;
+  std::vector<LocalVariable> locals;  // by piece, from 1: see `local_piece`
   std::vector<std::vector<std::uint32_t>> tables;
   std::vector<std::string> gaps;
 

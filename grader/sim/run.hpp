@@ -26,6 +26,12 @@ struct Limits {
   std::uint64_t waiting_steps = kNone;  // in a row, while every thread polls or waits
   std::uint64_t printed_bytes = kNone;  // past this, printf is counted but no longer formatted
 
+  // A GPU's, until a program sets others. Only a recursion is held to the stack's, and only in
+  // optimised code, whose frames are those of a GPU.
+  std::uint64_t heap_bytes = 8 << 20;
+  std::uint64_t stack_bytes = 1024;
+  bool holds_to_stack = false;
+
   // Asked every few thousand steps, with the number of blocks that have ended.
   std::function<bool(std::uint64_t blocks_done)> abandon;
 };
@@ -48,19 +54,31 @@ struct Ending {
     flooded,     // the same, and mostly by printing
     stuck,       // nothing changes any more; `parties` is set too
     too_deep,
+    stack_overflow,
     trapped,
     failed_assert,  // `detail` is the condition
-    unsupported,    // `detail` is what
+    unsupported,    // `detail` is what, and `call` the library function that leads there
     abandoned,
   };
   Kind kind = Kind::finished;
   Thread thread;
   Line line;
   std::string detail;
+  std::string call;
   std::vector<Party> parties;
+  Line circled_barrier;  // that a block which does not end keeps passing
   std::uint64_t steps = 0;
+  std::uint64_t work = 0;  // steps as the limits count them
   std::string printed;
-  std::vector<Line> callers;  // by calling context: the line of the call that opened it
+  Line lone_mask;  // of the first `__activemask()` that named fewer lanes than were there
+  Line full_heap;  // of the first `malloc()` that the heap had no room for
+  bool lanes_ran_ahead = false;
+
+  struct Context {
+    Line call;  // that opened it
+    std::uint32_t function = 0;
+  };
+  std::vector<Context> contexts;
 };
 
 // Each event reaches the observers in their order.

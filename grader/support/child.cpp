@@ -1,8 +1,13 @@
 #include "support/child.hpp"
 
+#include <mutex>
+
 namespace clinic::support {
 
 Child::Child(const Role& role, int attached) {
+  // A start takes several descriptors for a moment, which many at once could run out of.
+  static std::mutex starting;
+  const std::lock_guard lock(starting);
   auto [ours, theirs] = Channel::make_pair();
   channel_ = std::move(ours);
   const Descriptor nothing = empty_input();

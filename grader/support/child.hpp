@@ -18,6 +18,7 @@ class Child {
   explicit Child(const Role& role, int attached = -1);
 
   Channel& channel() { return channel_; }
+  [[nodiscard]] pid_t id() const { return process_->id(); }
 
   // The first `limit` bytes that it wrote to standard output and error since the last call.
   std::string take_output(std::size_t limit) { return output_.take(limit); }

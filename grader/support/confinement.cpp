@@ -117,6 +117,15 @@ void confine(const Access& access) {
   forbid_sockets();
 }
 
+bool can_grant(const ResourceLimits& limits) {
+  const auto allows = [](int resource, rlim_t wanted) {
+    rlimit limit{};
+    return ::getrlimit(resource, &limit) == 0 && limit.rlim_cur >= wanted;
+  };
+  return allows(RLIMIT_CPU, limits.cpu_time.count()) && allows(RLIMIT_AS, limits.memory) &&
+         allows(RLIMIT_DATA, limits.memory) && allows(RLIMIT_FSIZE, limits.file_size);
+}
+
 void limit_resources(const ResourceLimits& limits) {
   const auto seconds = static_cast<rlim_t>(limits.cpu_time.count());
   lower_limit(RLIMIT_CPU, seconds, seconds + 1);

@@ -32,4 +32,7 @@ void confine(const Access& access);
 // Also turns core dumps off. A limit that is already lower stays.
 void limit_resources(const ResourceLimits& limits);
 
+// Whether none of this process's own limits is lower.
+bool can_grant(const ResourceLimits& limits);
+
 }  // namespace clinic::support

@@ -14,6 +14,7 @@ module = {
     'markdown.cpp',
     'parallel.cpp',
     'process.cpp',
+    'resources.cpp',
     'role.cpp',
     'text.cpp',
   ],
@@ -25,6 +26,7 @@ module = {
     'parallel_test.cpp',
     'process_test.cpp',
     'random_test.cpp',
+    'resources_test.cpp',
     'text_test.cpp',
   ],
 }

@@ -127,9 +127,11 @@ class Replay {
   [[nodiscard]] check::Finding with_threads(check::Finding finding) const {
     if (!finding.sites.empty() && finding.sites.front().threads) return finding;
     Survey survey(case_.shape);
-    const engine::Outcome outcome = engine::simulate(
-        kernel_, data_.launch,
-        {.schedule = case_.schedule, .check_races = false, .observers = {{Run::debug, {&survey}}}});
+    const engine::Outcome outcome =
+        engine::simulate(kernel_, data_.launch,
+                         {.schedule = case_.schedule,
+                          .checks = check::Options::Checks::all_but_races,
+                          .observers = {{Run::debug, {&survey}}}});
     finding.sites.resize(1);
     finding.sites[0].threads = {survey.busiest()};
     if (finding.fault != check::Fault::wrong_output) return finding;

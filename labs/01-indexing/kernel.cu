@@ -1,7 +1,7 @@
 // For every i < n, set out[i] = in[i] + i.
 //
 // Grids and blocks have one, two or three dimensions. There are at least n threads, often more, and
-// n may be 0. out starts as garbage.
+// n may be 0. Each sum fits an int. out starts as garbage.
 // Budget: the work of the busiest thread does not grow with n.
 __global__ void stamp_ids(const int* in, int* out, int n) {
   int threads = blockDim.x * blockDim.y * blockDim.z;

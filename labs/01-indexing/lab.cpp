@@ -11,8 +11,12 @@ void stamp(Setup& setup, const std::vector<int>& in) {
   setup.scalar("n", static_cast<int>(in.size()));
 }
 
-Maker slots(int n, int largest = 1000) {
-  return [=](Setup& setup) { stamp(setup, setup.ints(n, -largest, largest)); };
+Maker slots(int n, int low = -1000, int high = 1000) {
+  return [=](Setup& setup) {
+    std::vector<int> in = setup.ints(n, low, high);
+    for (int i = 0; i < n; ++i) in[i] = std::min(in[i], INT_MAX - i);
+    stamp(setup, in);
+  };
 }
 
 void one_slot_a_thread(Setup& setup) { slots(setup.threads())(setup); }
@@ -33,17 +37,16 @@ void cases(Plan& plan) {
   }
   for (const Shape& shape : edge_shapes(random, Blocks::three_dimensions)) {
     const auto threads = static_cast<int>(shape.threads());
-    // Numbers this large do not survive a trip through float. The least launches are done on paper.
-    plan.edge(shape, slots(threads, threads > 4 ? 1'000'000'000 : 99));
+    // The least launches are done on paper.
+    plan.edge(shape, threads > 4 ? slots(threads, INT_MIN, INT_MAX) : slots(threads, -99, 99));
     plan.edge(shape, slots(random.pick({1, threads - 1, random.between(0, threads)})));
   }
   for (const Shape& shape : {Shape{1, 1}, Shape{1, 32}, Shape{{2, 2}, {4, 2, 2}}}) {
     plan.edge(shape, slots(0));
   }
+  plan.edge({2, 20}, slots(40, INT_MAX, INT_MAX));
 
-  plan.no_growth({2, 32}, {32, 32}, one_slot_a_thread);
-  plan.no_growth({{2, 1, 2}, {4, 4, 3}}, {{4, 4, 4}, {4, 4, 3}}, one_slot_a_thread);
-  plan.no_growth({128, 64}, {2048, 64}, one_slot_a_thread);
+  plan.no_growth(Blocks::three_dimensions, one_slot_a_thread);
   plan.scale({{23, 4, 3}, {16, 4, 4}}, {{129, 64, 8}, {8, 2, 2}}, ragged_end);
 }
 
@@ -55,6 +58,8 @@ const Registration kLab({
     .budget = "the work of the busiest thread does not grow with n.",
     .cases = cases,
     .teaches = Lesson::shared_slot,
+    .ranges = {{"blockDim", 1, 1024}, any<int>("in"), {"n", 0}},
+    .reference_work = 30,
 });
 
 }  // namespace

@@ -82,11 +82,17 @@ void cases(Plan& plan) {
   for (int pad = 0; pad < 256; ++pad) {
     plan.edge({1, 5}, [=](Setup& setup) { search(setup, "cuda", {'a', static_cast<char>(pad)}); });
   }
+  plan.edge({1, 1}, all_alike(1));
 
   for (const auto& [block, m] : {std::pair{256, 8}, {64, 32}, {8, 32}, {1024, 3}}) {
     plan.budget({3, block}, all_alike(m), block_reads("text", 2 * (block + m - 1)));
   }
-  plan.budget({3, 128}, planted(16, 'a', 'b'), block_reads("text", 2 * (128 + 16 - 1)));
+  for (const int most : {31, 200, 1000}) {
+    const int block = random.between(most / 5, most);
+    const int m = random.between(5, 32);
+    plan.budget({random.between(2, 9), block}, most == 200 ? planted(m, 'a', 'b') : all_alike(m),
+                block_reads("text", 2 * (block + m - 1)));
+  }
   plan.scale({274, 256}, {8193, 256}, planted(3, 'a', 'z'));
 }
 
@@ -97,6 +103,11 @@ const Registration kLab({
     .bug = Kind::uninitialized,
     .budget = "a block reads at most 2 * (blockDim.x + m - 1) bytes of text from global memory.",
     .cases = cases,
+    .ranges = {{"blockDim", 1, 1024},
+               any<signed char>("text"),
+               {"n", 1},
+               any<signed char>("word"),
+               {"m", 1, 32}},
 });
 
 }  // namespace

@@ -19,8 +19,17 @@ void ones(Setup& setup) {
 }
 
 void mixed(Setup& setup) {
+  const std::vector<float> in = setup.eighths(setup.threads(), 8);
+  add_up(setup, in, setup.eighths(setup.blocks(), 100'000));
+}
+
+void none_zero(Setup& setup) {
   const std::vector<float> in = setup.eighths(setup.threads());
   add_up(setup, in, setup.eighths(setup.blocks()));
+}
+
+void largest(Setup& setup) {
+  add_up(setup, std::vector<float>(setup.threads(), 8), {-100'000, 100'000, 0});
 }
 
 // Zero is a value like any other, and must not be taken for "done" or "empty".
@@ -39,13 +48,12 @@ void cases(Plan& plan) {
     if (shape.threads() < 200) plan.ordinary(shape, mixed);
   }
   for (const Shape& shape : edge_shapes(random, Blocks::three_dimensions)) {
-    plan.edge(shape, mixed);
+    plan.edge(shape, none_zero);
     if (random.one_in(4)) plan.edge(shape, mostly_zero);
   }
+  plan.edge({3, 1024}, largest);
 
-  plan.no_growth({4, 2}, {64, 2}, mixed);
-  plan.no_growth({{2, 1, 2}, {4, 4, 3}}, {{4, 4, 4}, {4, 4, 3}}, mixed);
-  plan.no_growth({32, 32}, {512, 32}, mixed);
+  plan.no_growth(Blocks::three_dimensions, mixed);
   plan.scale({{37, 10, 3}, {8, 4, 2}}, {{129, 64, 8}, {8, 2, 2}}, mixed);
 }
 
@@ -57,6 +65,8 @@ const Registration kLab({
     .budget = "the work of the busiest thread may grow with the block, not with the grid.",
     .cases = cases,
     .teaches = Lesson::lost_update,
+    .ranges = {{"blockDim", 1, 1024}, {"in", -8, 8}, {"totals", -100'000, 100'000}},
+    .reference_work = 25,
 });
 
 }  // namespace

@@ -16,10 +16,8 @@ Maker between(int low, int high) {
   return [=](Setup& setup) { sum_slices(setup, setup.ints(2 * setup.threads(), low, high)); };
 }
 
-// The sums only just fit an int, and do not fit a float.
 void huge(Setup& setup) {
-  const int most = 2'000'000'000 / (2 * setup.block_size());
-  between(most / 2, most)(setup);
+  sum_slices(setup, setup.addends(2 * setup.threads(), 2 * setup.block_size()));
 }
 
 void cases(Plan& plan) {
@@ -30,12 +28,14 @@ void cases(Plan& plan) {
     plan.ordinary(shape, between(-100, 1000));
   }
   for (const Shape& shape : edge_shapes(random, Blocks::powers_of_two)) {
-    plan.edge(shape, random.pick<Maker>({between(-1000, 1000), between(-1000, -1), huge}));
+    plan.edge(shape, random.pick<Maker>({between(-1000, 1000), between(-1000, -1), huge, huge}));
     if (shape.grid.x == 2) plan.edge(shape, between(-1, 1));
   }
 
   plan.budget({1, 1024}, between(1, 1000), busiest_accesses(128));
-  plan.budget({3, 1024}, between(-1000, 1000), busiest_accesses(128));
+  for (int block = 128; block <= 1024; block *= 2) {
+    plan.budget({random.between(2, 6), block}, huge, busiest_accesses(128));
+  }
   plan.scale({1100, 64}, {8200, 256}, between(-1000, 1000));
 }
 
@@ -44,9 +44,10 @@ const Registration kLab({
     .title = "Half a sum",
     .kernel = {"sum_slices", "int* data"},
     .bug = Kind::wrong_result,
-    .budget = "at 1024 threads a block, no thread makes more than 128 accesses to global and "
+    .budget = "at any size of block, no thread makes more than 128 accesses to global and "
               "shared memory together.",
     .cases = cases,
+    .ranges = {{"blockDim", 1, 1024, true}, any<int>("data")},
 });
 
 }  // namespace

@@ -2,8 +2,8 @@
 // them. The rest of the slice may end up holding anything.
 //
 // The launch is one-dimensional, and blockDim.x is a power of two from 1 to 1024. Sums fit an int.
-// Budget: at 1024 threads a block, no thread makes more than 128 accesses to global and shared
-// memory together.
+// Budget: at any size of block, no thread makes more than 128 accesses to global and shared memory
+// together.
 __global__ void sum_slices(int* data) {
   int* slice = data + 2 * blockIdx.x * blockDim.x;
   int t = threadIdx.x;

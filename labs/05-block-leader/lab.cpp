@@ -14,13 +14,19 @@ std::vector<float> give_input(Setup& setup, const std::vector<float>& in) {
 // The last block has `missing` fewer values than threads.
 Maker short_by(int missing) {
   return [=](Setup& setup) {
-    setup.output("sums", give_input(setup, setup.eighths(setup.threads() - missing))).per_block(1);
+    const std::vector<float> in = setup.eighths(setup.threads() - missing, 8);
+    setup.output("sums", give_input(setup, in)).per_block(1);
   };
 }
 
-// A sum of zero must be written like any other.
-void zeros(Setup& setup) {
-  setup.output("sums", give_input(setup, std::vector<float>(setup.threads()))).per_block(1);
+void none_zero(Setup& setup) {
+  setup.output("sums", give_input(setup, setup.eighths(setup.threads()))).per_block(1);
+}
+
+Maker all_alike(float value) {
+  return [=](Setup& setup) {
+    setup.output("sums", give_input(setup, std::vector(setup.threads(), value))).per_block(1);
+  };
 }
 
 void block_numbers(Setup& setup) {
@@ -40,15 +46,14 @@ void cases(Plan& plan) {
   }
   for (const Shape& shape : edge_shapes(random, Blocks::one_dimension)) {
     const int most = shape.block.x - 1;
-    plan.edge(shape, short_by(0));
+    plan.edge(shape, none_zero);
     if (most > 0) plan.edge(shape, short_by(random.pick({1, most, random.between(1, most)})));
   }
   plan.edge({1, 256}, short_by(255));
-  plan.edge({3, 40}, zeros);
+  plan.edge({3, 40}, all_alike(0));  // A sum of zero must be written like any other.
+  plan.edge({1, 1024}, all_alike(8));
 
-  plan.no_growth({4, 2}, {64, 2}, short_by(0));
-  plan.no_growth({4, 48}, {64, 48}, short_by(0));
-  plan.no_growth({32, 32}, {512, 32}, short_by(0));
+  plan.no_growth(Blocks::one_dimension, short_by(0));
   plan.scale({1100, 64}, {8200, 256}, short_by(37));
 }
 
@@ -59,6 +64,8 @@ const Registration kLab({
     .bug = Kind::wrong_result,
     .budget = "the work of the busiest thread may grow with the block, not with the grid.",
     .cases = cases,
+    .ranges = {{"blockDim", 1, 1024}, {"in", -8, 8}, {"n", 1}},
+    .reference_work = 100,
 });
 
 }  // namespace

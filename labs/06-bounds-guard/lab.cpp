@@ -6,7 +6,7 @@ namespace {
 // The first and the last are negative, so that neither end can be skipped.
 Maker elements(int n, int largest = 1000) {
   return [=](Setup& setup) {
-    std::vector<int> before = setup.ints(n, -largest, largest);
+    std::vector<int> before = setup.ints(n, -largest - (largest == INT_MAX ? 1 : 0), largest);
     before.front() = before.back() = -largest;
     std::vector<int> after = before;
     for (int& value : after) value = std::max(value, 0);
@@ -30,13 +30,12 @@ void cases(Plan& plan) {
   // The array ends on either side of each seam of the last block.
   for (const Shape& shape : edge_shapes(random, Blocks::one_dimension)) {
     const int block = shape.block.x;
-    plan.edge(shape, short_by(random.pick({0, 1, 2 * block - 1}), 2'000'000'000));
+    plan.edge(shape, short_by(random.pick({0, 1, 2 * block - 1}), INT_MAX));
     plan.edge(shape, short_by(std::min(block + random.between(-1, 1), 2 * block - 1), 2));
   }
   for (int n = 1; n <= 16; ++n) plan.edge({1, 8}, elements(n));
 
-  plan.no_growth({2, 32}, {32, 32}, short_by(5));
-  plan.no_growth({8, 256}, {128, 256}, short_by(0));
+  plan.no_growth(Blocks::one_dimension, short_by(random.between(0, 5)));
   plan.scale({274, 256}, {8200, 256}, short_by(293));
 }
 
@@ -48,6 +47,8 @@ const Registration kLab({
     .budget = "the work of the busiest thread does not grow with n.",
     .cases = cases,
     .teaches = Lesson::bounds,
+    .ranges = {{"blockDim", 1, 1024}, any<int>("data"), {"n", 1}},
+    .reference_work = 25,
 });
 
 }  // namespace

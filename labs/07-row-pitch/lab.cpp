@@ -48,7 +48,7 @@ void windowed(Setup& setup) {
 
 void nearly_full(Setup& setup) {
   const auto& [grid, block] = setup.shape();
-  const int width = grid.x * block.x - 3;
+  const int width = grid.x * block.x - block.x / 8;
   image(width, grid.y * block.y - 1, 3 * width + 9, width + 3)(setup);
 }
 
@@ -64,9 +64,9 @@ void cases(Plan& plan) {
     if (shape.threads() < 100) plan.edge(shape, windowed);
   }
   plan.edge({{1, 2}, {4, 2}}, image(3, 3, 70'001, 66'000));
+  plan.edge({{1, 2}, {4, 2}}, image(1, 3, 3, 1));
 
-  plan.no_growth({{1, 2}, {16, 4}}, {{16, 2}, {16, 4}}, nearly_full);
-  plan.no_growth({{2, 1}, {16, 4}}, {{2, 16}, {16, 4}}, nearly_full);
+  plan.no_growth(Blocks::two_dimensions, nearly_full);
   plan.scale({{13, 21}, {32, 8}}, {{60, 135}, {32, 8}}, nearly_full);
 }
 
@@ -80,6 +80,14 @@ const Registration kLab({
     .budget = "the work of the busiest thread does not grow with the image.",
     .cases = cases,
     .teaches = Lesson::row_pitch,
+    .ranges = {{"blockDim", 1, 1024},
+               any<unsigned char>("rgb"),
+               any<unsigned char>("grey"),
+               {"width", 1},
+               {"height", 1},
+               {"rgb_pitch", 3},
+               {"grey_pitch", 1}},
+    .reference_work = 40,
 });
 
 }  // namespace

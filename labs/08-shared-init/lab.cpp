@@ -4,6 +4,7 @@ namespace clinic::lab {
 namespace {
 
 constexpr int kBins = 64;
+constexpr int kLargestTotal = 2'000'000'000;
 
 void count(Setup& setup, const std::vector<unsigned char>& data, const std::vector<int>& before) {
   std::vector<int> after = before;
@@ -13,10 +14,10 @@ void count(Setup& setup, const std::vector<unsigned char>& data, const std::vect
   setup.inout("counts", before, after);
 }
 
-Maker values(int n, int low = 0, int high = kBins - 1) {
+Maker values(int n, int low = 0, int high = kBins - 1, int most_before = 1000) {
   return [=](Setup& setup) {
     const std::vector<unsigned char> data = setup.bytes(n, low, high);
-    count(setup, data, setup.ints(kBins, 1, 1000));
+    count(setup, data, setup.ints(kBins, 0, most_before));
   };
 }
 
@@ -40,13 +41,20 @@ void cases(Plan& plan) {
     const int value = random.pick({0, kBins - 1, random.between(0, kBins - 1)});
     // Threads with nothing to count still have bins to clear and to hand in.
     plan.edge(shape, values(random.pick({1, threads - 1, threads + 1, 2 * threads + kBins})));
-    if (random.one_in(3)) plan.edge(shape, values(2 * threads, value, value));
+    if (random.one_in(3)) plan.edge(shape, values(2 * threads, value, value, kLargestTotal));
   }
   for (const Shape& shape : {Shape{1, 1}, Shape{2, 64}, Shape{70, 2}}) plan.edge(shape, values(0));
+  for (int block = 30; block < 50; ++block) {
+    plan.edge({1, block}, values(200, 0, kBins - 1, kLargestTotal));
+  }
   plan.edge({1, 256}, values(66'000, 7, 7));  // Too many for a 16-bit bin.
 
-  plan.budget({32, 256}, values(262'144), block_accesses("counts", 1024));
-  plan.budget({32, 256}, values(262'144), busiest_accesses(2000));
+  for (const int block : {256, whole_warps(random, 128, 224)}) {
+    const int grid = random.between(4, 20);
+    const Maker many = values(grid * block * 32 - random.between(0, 1000));
+    plan.budget({grid, block}, many, block_accesses("counts", 1024));
+    plan.budget({grid, block}, many, busiest_accesses(2000));
+  }
   plan.scale({274, 128}, {8200, 256}, three_a_thread);
 }
 
@@ -55,10 +63,13 @@ const Registration kLab({
     .title = "Somebody's leftovers",
     .kernel = {"histogram", "const unsigned char* data, int n, int* counts"},
     .bug = Kind::uninitialized,
-    .budget = "at <<<32, 256>>> with n = 262,144, a block accesses counts at most 1,024 times, and "
-              "no thread makes more than 2,000 accesses to global and shared memory together.",
+    .budget = "with 128 to 256 threads a block and at most 32 elements a thread, a block accesses "
+              "counts at most 1,024 times, and no thread makes more than 2,000 accesses to global "
+              "and shared memory.",
     .cases = cases,
     .teaches = Lesson::unwritten,
+    .ranges =
+        {{"blockDim", 1, 1024}, {"data", 0, kBins - 1}, {"n", 0}, {"counts", 0, kLargestTotal}},
 });
 
 }  // namespace

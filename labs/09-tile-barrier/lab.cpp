@@ -5,7 +5,12 @@
 namespace clinic::lab {
 namespace {
 
-using Numbers = std::vector<float> (Setup::*)(int count);
+constexpr float kLargest = 1e12F;
+
+using Numbers = std::vector<float> (*)(Setup& setup, int count);
+std::vector<float> none_zero(Setup& setup, int count) { return setup.eighths(count); }
+std::vector<float> exact(Setup& setup, int count) { return setup.eighths(count, 8); }
+std::vector<float> rounded(Setup& setup, int count) { return setup.reals(count, kLargest); }
 
 // The rows of a repeat after this many, and so those of c do: a large product costs the host
 // little.
@@ -22,8 +27,8 @@ std::vector<T> repeated(std::vector<T> values, int count) {
 Maker product(int m, int n, int k, Numbers numbers) {
   return [=](Setup& setup) {
     const int rows = std::min(m, kDistinctRows);
-    const std::vector<float> a = (setup.*numbers)(rows * k);
-    const std::vector<float> b = (setup.*numbers)(k * n);
+    const std::vector<float> a = numbers(setup, rows * k);
+    const std::vector<float> b = numbers(setup, k * n);
     std::vector<float> c;
     std::vector<double> errors;
     for (int at = 0; at < rows * n; ++at) {
@@ -64,32 +69,38 @@ void cases(Plan& plan) {
   const auto shape = [&](int side, int most) {
     return Shape{{random.between(1, most), random.between(1, most)}, {side, side}};
   };
-  plan.reported({{3, 3}, {3, 3}}, product(8, 8, 8, &Setup::eighths));
+  plan.reported({{3, 3}, {3, 3}}, product(8, 8, 8, none_zero));
 
-  for (int i = 0; i < 100; ++i) {
-    const int side = i < 4 ? 16 : random.pick({2, 4, 8, random.between(2, 7)});
-    const Shape launch = shape(side, side < 8 ? 3 : 2);
-    plan.ordinary(launch, ragged(random.between(side + 1, 3 * side), &Setup::eighths));
+  for (const Shape& launch : ordinary_shapes(random, Blocks::squares)) {
+    const int side = launch.block.x;
+    plan.ordinary(launch, ragged(random.between(side + 1, 3 * side), exact));
   }
   // One tile, two and three, each full, nearly full and nearly empty.
   for (const int side : {1, 2, 3, 5, 6}) {
     for (int k = 1; k <= 3 * side + 1; ++k) {
-      plan.edge(shape(side, 1), ragged(k, &Setup::reals));
-      plan.edge(shape(side, 3), ragged(k, &Setup::reals));
+      plan.edge(shape(side, 1), ragged(k, rounded));
+      plan.edge(shape(side, 3), ragged(k, rounded));
     }
   }
-  for (const int side : {11, 17, 31}) plan.edge(shape(side, 1), ragged(2 * side, &Setup::reals));
-  plan.edge({1, {32, 32}}, product(32, 32, 65, &Setup::reals));
-  plan.edge({{2, 2}, {32, 32}}, product(33, 34, 3, &Setup::reals));
-  plan.edge({1, {6, 6}}, product(6, 5, 1100, &Setup::eighths));  // Too long to load at once.
+  for (const Shape& launch : edge_shapes(random, Blocks::squares)) {
+    const int side = launch.block.x;
+    plan.edge(launch, ragged(random.between(1, side), rounded));
+    if (launch.grid.count() == 1) plan.edge(launch, product(side, side, side + 1, none_zero));
+  }
+  plan.edge({1, {32, 32}}, product(32, 32, 65, rounded));
+  plan.edge({1, {6, 6}}, product(6, 5, 1100, exact));  // Too long to load at once.
 
-  const Maker four_tiles = product(32, 32, 64, &Setup::eighths);
-  for (const Limit& limit :
-       {block_reads("a", 8192), block_reads("b", 8192), busiest_accesses(1000)}) {
-    plan.budget({{2, 2}, {16, 16}}, four_tiles, limit);
+  for (const int side : {16, random.between(12, 15), random.between(17, 24)}) {
+    const int k = side == 16 ? 64 : side * random.between(2, 64 / side);
+    const Dim3 grid = side == 16 ? Dim3(2, 2) : random.pick({Dim3(1), Dim3(2), Dim3(1, 2)});
+    const int bytes = 8 * side * k;
+    for (const Limit& limit :
+         {block_reads("a", bytes), block_reads("b", bytes), busiest_accesses(1000)}) {
+      plan.budget({grid, {side, side}}, product(grid.y * side, grid.x * side, k, exact), limit);
+    }
   }
   plan.scale({{23, 19}, {5, 5}}, {{97, 89}, {16, 16}},
-             [](Setup& setup) { ragged(setup.blocks() > 1000 ? 100 : 7, &Setup::eighths)(setup); });
+             [](Setup& setup) { ragged(setup.blocks() > 1000 ? 100 : 7, exact)(setup); });
 }
 
 const Registration kLab({
@@ -97,11 +108,17 @@ const Registration kLab({
     .title = "The second barrier",
     .kernel = {"multiply", "const float* a, const float* b, float* c, int m, int n, int k"},
     .bug = Kind::race,
-    .budget =
-        "with blocks of 16 by 16 and k = 64, a block reads at most 8,192 bytes of a and as many "
-        "of b, and no thread makes more than 1,000 accesses to global and shared memory together.",
+    .budget = "with a side of 12 or more and k up to 64, a block reads at most 8 * side * k bytes "
+              "of a and as many of b, and no thread makes more than 1,000 accesses to global and "
+              "shared memory.",
     .cases = cases,
     .teaches = Lesson::missing_barrier,
+    .ranges = {{"blockDim.x", 1, 32},
+               {"a", -kLargest, kLargest},
+               {"b", -kLargest, kLargest},
+               {"m", 1},
+               {"n", 1},
+               {"k", 1}},
 });
 
 }  // namespace

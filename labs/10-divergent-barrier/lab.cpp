@@ -38,8 +38,12 @@ void cases(Plan& plan) {
   for (const int block : {1, 3, 40}) plan.edge({2, block}, heat(0));
   plan.edge({2, 70}, heat(300, 500'000'000));
 
-  plan.budget({2, 1024}, heat(8), block_reads("in", 8192));
-  plan.budget({2, 1024}, heat(8), busiest_accesses(128));
+  for (const int block : {1024, whole_warps(random, 128, 992)}) {
+    const Shape shape{random.between(1, 3), block};
+    const Maker maker = heat(block == 1024 ? 8 : random.between(4, 7));
+    plan.budget(shape, maker, block_reads("in", 8 * block));
+    plan.budget(shape, maker, busiest_accesses(128));
+  }
   plan.scale({1100, 64}, {8200, 256}, heat(3));
 }
 
@@ -48,11 +52,12 @@ const Registration kLab({
     .title = "Two barriers are not one",
     .kernel = {"spread_heat", "const int* in, int* out, int steps"},
     .bug = Kind::divergent_barrier,
-    .budget =
-        "at 1024 threads a block and 8 steps, a block reads at most 8,192 bytes of in, and no "
-        "thread makes more than 128 accesses to global and shared memory together.",
+    .budget = "with 128 or more threads a block and up to 8 steps, a block reads at most 8 bytes "
+              "of in for each cell, and no thread makes more than 128 accesses to global and "
+              "shared memory together.",
     .cases = cases,
     .teaches = Lesson::divergent_barrier,
+    .ranges = {{"blockDim", 1, 1024}, {"in", 0, 500'000'000}, {"steps", 0}},
 });
 
 }  // namespace

@@ -5,6 +5,8 @@
 namespace clinic::lab {
 namespace {
 
+constexpr float kLargest = 1e30F;
+
 // Where sums round, each may be off by as much as any order of addition could make it.
 void row_sums(Setup& setup, const std::vector<float>& in, bool rounds) {
   const int cols = static_cast<int>(in.size()) / setup.blocks();
@@ -31,7 +33,11 @@ Maker exact(int cols) {
 }
 
 Maker rounded(int cols) {
-  return [=](Setup& setup) { row_sums(setup, setup.reals(setup.blocks() * cols), true); };
+  return [=](Setup& setup) { row_sums(setup, setup.reals(setup.blocks() * cols, kLargest), true); };
+}
+
+Maker with_zeros(int cols) {
+  return [=](Setup& setup) { row_sums(setup, setup.eighths(setup.blocks() * cols, 8), false); };
 }
 
 void ones(Setup& setup) { row_sums(setup, std::vector<float>(setup.threads(), 1), false); }
@@ -43,7 +49,7 @@ void cases(Plan& plan) {
   plan.ordinary({1, 6}, ones);
   for (const Shape& shape : ordinary_shapes(random, Blocks::one_dimension)) {
     const int block = shape.block.x;
-    plan.ordinary(shape, exact(random.pick({block, random.between(block, 3 * block)})));
+    plan.ordinary(shape, with_zeros(random.pick({block, random.between(block, 3 * block)})));
   }
   for (const Shape& shape : edge_shapes(random, Blocks::one_dimension)) {
     const int block = shape.block.x;
@@ -53,8 +59,12 @@ void cases(Plan& plan) {
   for (const int cols : {1, 2, 513, 999}) plan.edge({1, 1000}, exact(cols));
   plan.edge({2, 6}, exact(2500));  // Too long to hold in the shared array.
 
-  for (const Limit& limit : {block_barriers(64), total_atomics(384), busiest_accesses(128)}) {
-    plan.budget({1, 768}, exact(768), limit);
+  for (const int block : {768, whole_warps(random, 256, 736), whole_warps(random, 800, 1024)}) {
+    const int grid = random.between(1, 3);
+    for (const Limit& limit :
+         {block_barriers(64), total_atomics(grid * block / 2), busiest_accesses(128)}) {
+      plan.budget({grid, block}, exact(block), limit);
+    }
   }
   plan.scale({520, 100}, {10000, 200}, exact(250));
 }
@@ -64,10 +74,11 @@ const Registration kLab({
     .title = "The odd one out",
     .kernel = {"row_sums", "const float* in, int cols, float* sums"},
     .bug = Kind::wrong_result,
-    .budget = "with 768 threads and as many columns, a block passes at most 64 barriers and makes "
-              "at most 384 atomic operations, and no thread makes more than 128 accesses to global "
-              "and shared memory together.",
+    .budget = "with 8 or more whole warps and a column for each thread, a block passes at most 64 "
+              "barriers and makes at most blockDim.x / 2 atomic operations, and no thread makes "
+              "more than 128 accesses to global and shared memory together.",
     .cases = cases,
+    .ranges = {{"blockDim", 1, 1024}, {"in", -kLargest, kLargest}, {"cols", 1}},
 });
 
 }  // namespace

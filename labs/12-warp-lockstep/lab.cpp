@@ -3,18 +3,20 @@
 namespace clinic::lab {
 namespace {
 
+void sum_blocks(Setup& setup, const std::vector<int>& in) {
+  std::vector<int> sums(setup.blocks());
+  for (std::size_t i = 0; i < in.size(); ++i) sums[i / setup.block_size()] += in[i];
+  setup.input("in", in);
+  setup.scalar("n", static_cast<int>(in.size()));
+  setup.output("sums", sums).per_block(1);
+}
+
 // The last block has `missing` fewer values than threads.
 Maker between(int low, int high, int missing = 0) {
-  return [=](Setup& setup) {
-    const int n = setup.threads() - missing;
-    const std::vector<int> in = setup.ints(n, low, high);
-    std::vector<int> sums(setup.blocks());
-    for (int i = 0; i < n; ++i) sums[i / setup.block_size()] += in[i];
-    setup.input("in", in);
-    setup.scalar("n", n);
-    setup.output("sums", sums).per_block(1);
-  };
+  return [=](Setup& setup) { sum_blocks(setup, setup.ints(setup.threads() - missing, low, high)); };
 }
+
+void huge(Setup& setup) { sum_blocks(setup, setup.addends(setup.threads(), setup.block_size())); }
 
 void cases(Plan& plan) {
   Random& random = plan.random();
@@ -26,9 +28,7 @@ void cases(Plan& plan) {
       const int missing = i < 3 ? 0 : random.between(0, block - 1);
       plan.ordinary({i < 3 ? i + 1 : random.between(1, 4), block}, between(-100, 1000, missing));
     }
-    // The sums only just fit an int, and do not fit a float.
-    const int most = 2'000'000'000 / block;
-    plan.edge({2, block}, between(most / 2, most));
+    plan.edge({4, block}, huge);
     plan.edge({1, block}, between(0, 0));
     for (const int left : {1, 31, 32, 33, block / 2 + 1, block - 1}) {
       plan.edge({random.between(1, 2), block}, between(-1000, -1, block - left));
@@ -39,9 +39,16 @@ void cases(Plan& plan) {
     plan.edge({random.between(1, 2), 64}, between(-1000, 1000, missing));
   }
   plan.edge({70, 64}, between(-1000, 1000, 5));
+  plan.edge({1, 64}, between(1, 1000, 63));
+  plan.edge({120, 64}, huge);
 
-  for (const Limit& limit : {block_barriers(8), total_atomics(64), busiest_accesses(128)}) {
-    plan.budget({1, 1024}, between(-1000, 1000), limit);
+  for (int block = 128; block <= 1024; block *= 2) {
+    const int grid = random.between(1, 3);
+    const Maker maker = between(1, 1000, random.pick({0, random.between(1, 40)}));
+    for (const Limit& limit :
+         {block_barriers(8), total_atomics(64 * grid), busiest_accesses(128)}) {
+      plan.budget({grid, block}, maker, limit);
+    }
   }
   plan.scale({1100, 64}, {8200, 256}, between(-1000, 1000, 37));
 }
@@ -51,11 +58,12 @@ const Registration kLab({
     .title = "A warp out of step",
     .kernel = {"sum_blocks", "const int* in, int n, int* sums"},
     .bug = Kind::race,
-    .budget = "a block of 1024 threads passes at most 8 block-wide barriers and makes at most 64 "
+    .budget = "a block of any size passes at most 8 block-wide barriers and makes at most 64 "
               "atomic operations, and no thread makes more than 128 accesses to global and shared "
               "memory together.",
     .cases = cases,
     .teaches = Lesson::warp_lockstep,
+    .ranges = {{"blockDim", 64, 1024, true}, any<int>("in"), {"n", 1}},
 });
 
 }  // namespace

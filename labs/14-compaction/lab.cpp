@@ -22,6 +22,18 @@ Maker drawn(int most, int limit, int missing = 0) {
   };
 }
 
+// Any ints, and among them the limit and its neighbours.
+Maker around(int limit) {
+  return [=](Setup& setup) {
+    std::vector<int> in = setup.ints(setup.threads());
+    for (int& value : in) {
+      const std::int64_t near = std::int64_t{limit} + setup.random().between(-1, 1);
+      if (setup.random().one_in(4)) value = std::clamp<std::int64_t>(near, INT_MIN, INT_MAX);
+    }
+    keep_above(setup, in, limit);
+  };
+}
+
 void counting(Setup& setup) {
   std::vector<int> in(setup.threads());
   std::iota(in.begin(), in.end(), 1);
@@ -52,11 +64,9 @@ void cases(Plan& plan) {
     plan.edge(shape, random.pick<Maker>({counting, one_a_block, drawn(9, 9), drawn(9, -10, most)}));
   }
   plan.edge({2, 1024}, counting);
+  for (const int limit : edges_of(INT_MIN, INT_MAX)) plan.edge({3, 50}, around(limit));
 
-  plan.no_growth({4, 2}, {64, 2}, counting);
-  plan.no_growth({4, 48}, {64, 48}, counting);
-  plan.no_growth({32, 32}, {512, 32}, counting);
-  // Few are kept, so that a kernel which retries until it wins a slot also ends in good time.
+  plan.no_growth(Blocks::one_dimension, counting);
   plan.scale({1100, 64}, {8200, 256}, drawn(100'000, 99'000, 37));
 }
 
@@ -67,6 +77,9 @@ const Registration kLab({
     .bug = Kind::race,
     .budget = "the work of the busiest thread may grow with the block, not with the grid.",
     .cases = cases,
+    .ranges =
+        {{"blockDim", 1, 1024}, any<int>("in"), {"n", 1}, any<int>("limit"), {"length", 0, 0}},
+    .reference_work = 25,
 });
 
 }  // namespace

@@ -3,14 +3,16 @@
 namespace clinic::lab {
 namespace {
 
+constexpr float kLargest = 1e38F;
+
 // The matrix has this many fewer rows and columns than the grid covers.
 Maker short_by(int fewer_rows, int fewer_cols) {
   return [=](Setup& setup) {
     const int side = setup.shape().block.x;
     const int rows = side * setup.shape().grid.x - fewer_rows;
     const int cols = side * setup.shape().grid.y - fewer_cols;
-    const std::vector<float> a = setup.reals(rows * cols);
-    const std::vector<float> b = setup.reals(rows * cols);
+    const std::vector<float> a = setup.reals(rows * cols, kLargest);
+    const std::vector<float> b = setup.reals(rows * cols, kLargest);
     std::vector<float> c(a.size());
     std::ranges::transform(a, b, c.begin(), std::plus());
     setup.input("a", a);
@@ -44,10 +46,14 @@ void cases(Plan& plan) {
     plan.edge({grid, {2, 2}}, short_by(1, 1));
   }
 
-  // The three matrices fill 2,304 sectors, and half as many again are allowed.
-  plan.budget({{2, 3}, {32, 32}}, whole, total_sectors(3456));
-  plan.budget({{4, 6}, {16, 16}}, whole, total_sectors(3456));
-  plan.no_growth({{1, 2}, {16, 16}}, {{4, 8}, {16, 16}}, whole);
+  // The three matrices fill 384 sectors for each 32 by 32, and half as many again are allowed.
+  const Dim3 drawn(random.between(1, 2), random.between(4, 6));
+  for (const Dim3 size : {Dim3(2, 3), drawn, Dim3(random.between(3, 6), 1)}) {
+    const Limit limit = total_sectors(576 * size.x * size.y);
+    plan.budget({size, {32, 32}}, whole, limit);
+    plan.budget({{2 * size.x, 2 * size.y}, {16, 16}}, whole, limit);
+  }
+  plan.no_growth(Blocks::squares, whole);
   plan.scale({{7, 10}, {32, 32}}, {{48, 64}, {32, 32}}, short_by(5, 0));
 }
 
@@ -56,12 +62,17 @@ const Registration kLab({
     .title = "Against the grain",
     .kernel = {"add_matrices", "const float* a, const float* b, float* c, int rows, int cols"},
     .bug = Kind::budget,
-    .budget =
-        "on 64 rows of 96, with blocks of side 16 or 32, the warps' requests to global memory "
-        "touch at most 3,456 sectors in all, and the busiest thread's work does not grow "
-        "with the matrix.",
+    .budget = "with rows and cols multiples of 32 and a side of 16 or 32, the warps' requests "
+              "touch at most 1.5 times the sectors that a, b and c fill. The busiest thread's work "
+              "never grows with them.",
     .cases = cases,
     .weights = {.reported = 5, .shapes = 10, .edges = 10, .budget = 65, .scale = 10},
+    .ranges = {{"blockDim.x", 1, 32},
+               {"a", -kLargest, kLargest},
+               {"b", -kLargest, kLargest},
+               {"rows", 1},
+               {"cols", 1}},
+    .reference_work = 30,
 });
 
 }  // namespace

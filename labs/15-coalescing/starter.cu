@@ -2,9 +2,9 @@
 //
 // Blocks are square, from 1 by 1 to 32 by 32 threads, and there are just enough to cover the
 // matrix: gridDim.x of them from top to bottom, and gridDim.y from left to right. rows and cols are
-// at least 1, and need not be multiples of the block's side. c starts as garbage.
-// Budget: on 64 rows of 96, with blocks of side 16 or 32, the warps' requests to global memory
-// touch at most 3,456 sectors in all, and the busiest thread's work does not grow with the matrix.
+// at least 1, and need not be multiples of the side. Sums fit a float. c starts as garbage.
+// Budget: with rows and cols multiples of 32 and a side of 16 or 32, the warps' requests touch at
+// most 1.5 times the sectors that a, b and c fill. The busiest thread's work never grows with them.
 __global__ void add_matrices(const float* a, const float* b, float* c, int rows, int cols) {
   int side = blockDim.x;
   int row = blockIdx.x * side + threadIdx.x;

@@ -3,9 +3,9 @@
 //
 // Blocks are 32 threads across and 1 to 32 down. There is one for each tile of 32 by 32 numbers in
 // in, x across and y down. rows and cols are at least 1, and need not be multiples of 32. out
-// starts as garbage.
-// Budget: on 64 rows of 96, with blocks 8 or 32 threads down, there are no bank conflicts, and the
-// warps' requests to global memory touch at most 2,304 sectors in all.
+// starts as garbage. Any finite number may occur.
+// Budget: with whole tiles and blocks 8 or 32 threads down, there are no bank conflicts. For each
+// tile, warps touch at most 384 sectors of global memory and make 256 passes through shared memory.
 constexpr int TILE = 32;
 
 __global__ void transpose(const float* in, float* out, int rows, int cols) {

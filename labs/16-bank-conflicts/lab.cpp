@@ -1,3 +1,5 @@
+#include <cfloat>
+
 #include "lab/author.hpp"
 
 namespace clinic::lab {
@@ -10,7 +12,7 @@ Maker short_by(int fewer_rows, int fewer_cols) {
   return [=](Setup& setup) {
     const int rows = kTile * setup.shape().grid.y - fewer_rows;
     const int cols = kTile * setup.shape().grid.x - fewer_cols;
-    const std::vector<float> in = setup.reals(rows * cols);
+    const std::vector<float> in = setup.reals(rows * cols, FLT_MAX);
     std::vector<float> out(in.size());
     // A band of rows at a time, which keeps a large matrix in the host's cache.
     for (int top = 0; top < rows; top += kTile) {
@@ -49,10 +51,16 @@ void cases(Plan& plan) {
     plan.edge({grid, {32, 1}}, short_by(31, 31));
   }
 
-  // The two matrices fill 1,536 sectors, and half as many again are allowed.
-  for (const int height : {8, 32}) {
-    plan.budget({{3, 2}, {32, height}}, whole, bank_conflicts_per_request(0));
-    plan.budget({{3, 2}, {32, height}}, whole, total_sectors(2304));
+  // A tile fills 256 sectors of the two matrices, and half as many again are allowed. It takes 64
+  // passes to write it to shared memory and read it back, and four times as many are allowed.
+  for (const Dim3 grid : {Dim3(3, 2), Dim3(random.between(1, 2), random.between(3, 4))}) {
+    const int tiles = grid.x * grid.y;
+    for (const int height : {8, 32}) {
+      for (const Limit& limit : {bank_conflicts_per_request(0), total_sectors(384 * tiles),
+                                 shared_passes(256 * tiles)}) {
+        plan.budget({grid, {32, height}}, whole, limit);
+      }
+    }
   }
   plan.scale({{9, 8}, {32, 8}}, {{65, 63}, {32, 8}}, whole);
 }
@@ -62,11 +70,12 @@ const Registration kLab({
     .title = "A queue at the bank",
     .kernel = {"transpose", "const float* in, float* out, int rows, int cols"},
     .bug = Kind::budget,
-    .budget =
-        "on 64 rows of 96, with blocks 8 or 32 threads down, there are no bank conflicts, and "
-        "the warps' requests to global memory touch at most 2,304 sectors in all.",
+    .budget = "with whole tiles and blocks 8 or 32 threads down, there are no bank conflicts. For "
+              "each tile, warps touch at most 384 sectors of global memory and make 256 passes "
+              "through shared memory.",
     .cases = cases,
     .weights = {.reported = 5, .shapes = 10, .edges = 10, .budget = 65, .scale = 10},
+    .ranges = {{"blockDim.y", 1, 32}, any<float>("in"), {"rows", 1}, {"cols", 1}},
 });
 
 }  // namespace

@@ -2,7 +2,7 @@
 //
 // The launch is one-dimensional, with just enough blocks to cover n, and blockDim.x is a power of
 // two from 64 to 1024. n >= 1, and sums fit an int. sums starts as garbage.
-// Budget: a block of 1024 threads passes at most 8 block-wide barriers and makes at most 64 atomic
+// Budget: a block of any size passes at most 8 block-wide barriers and makes at most 64 atomic
 // operations, and no thread makes more than 128 accesses to global and shared memory together.
 __global__ void sum_blocks(const int* in, int n, int* sums) {
   __shared__ int part[1024];

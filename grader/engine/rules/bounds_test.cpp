@@ -42,7 +42,32 @@ TEST_CASE("variables, constants and local arrays have bounds too") {
   expect_finding({"table[t] = 1;", {1, 5}, "__device__ int table[4];"}, {"table[4]"});
   expect_finding({"out[t] = table[t];", {1, 5}, "__constant__ int table[4];"},
                  {"table[4], in constant memory"});
-  expect_finding({"int own[4]; own[t + 40] = 1;"}, {"of a local variable"});
+  expect_finding({"int own[4]; own[t + 40] = 1;"}, {"own[40], in local memory"});
+}
+
+TEST_CASE("one local array does not run into the next, also through a pointer") {
+  const std::string fill =
+      "__device__ int fill(int* first, int* end) {\n"
+      "  for (int* at = end; at != first;) *--at = 1;\n"
+      "  return *first; }";
+  const auto two = [&](const std::string& use) {
+    return Probe{"int low[4] = {}, mid[2][3] = {}, high[4] = {};\n" + use +
+                     "\nout[t] = low[t] + mid[t][t] + high[t];",
+                 {1, 1},
+                 fill};
+  };
+  expect_clean(two("fill(low, low + 4); fill(mid[0], mid[2]); fill(high, &high[4]);"));
+  expect_finding(two("low[t + 4] = 1;"), {"out-of-bounds@2", "write of low[4]", "has 4 elements"});
+  expect_finding(two("data[0] = high[t - 1];"), {"read of high[-1]"});
+  expect_finding(two("fill(mid[0], mid[2] + 1);"), {"mid[2][0]", "2 x 3", "by the call on line 2"});
+}
+
+TEST_CASE("the heap gives null once it is full, and has room again after a free") {
+  expect_clean(
+      {"for (int i = 0; i < 3; i++) { auto at = (int*)malloc(6 << 20); *at = 1; free(at); }",
+       {1, 1}});
+  expect_finding({"auto at = (int*)malloc(6 << 20);\n*at = 1;", {1, 2}},
+                 {"out-of-bounds@2", "thread (1,0,0)", "malloc() on line 1", "8,388,608 bytes"});
 }
 
 TEST_CASE("a wide access must be aligned, and must fit") {

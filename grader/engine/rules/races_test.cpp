@@ -136,6 +136,7 @@ TEST_CASE("a fence and then an atomic publish") {
   CHECK(run(last_block("__threadfence();", "__threadfence();")).notes.empty());
   expect_clean(last_block("__threadfence();", ""));
   CHECK(notes(last_block("__threadfence();", ""), "Add a __threadfence()"));
+  CHECK(notes(last_block("__threadfence();", "__threadfence_block();"), "Add a __threadfence()"));
   expect_finding(last_block("", "__threadfence();"), {"race@1"});
   expect_finding(last_block("__threadfence_block();", "__threadfence();"), {"race@1"});
 }
@@ -170,6 +171,60 @@ TEST_CASE("a block may wait for one that has not started") {
       {20, 1}};
   expect_clean(chain);
   CHECK(run(chain).data()[0] == 20);
+}
+
+// Block 0 writes and signals, block 1 may pass the signal on, and block 2 waits for a 2 and reads.
+Probe handover(const std::string& signal, const std::string& relay = "") {
+  return {"if (b == 0) { data[0] = 7; " + signal + " }\nif (b == 1) { " + relay +
+              " }\nif (b == 2) { while (acquire(data + 1) != 2) {} out[0] = data[0]; }",
+          {3, 1},
+          R"(__device__ int acquire(int* at) { int v;
+               asm volatile("ld.acquire.gpu.b32 %0, [%1];" : "=r"(v) : "l"(at)); return v; }
+             __device__ void release(int* at, int v) {
+               asm volatile("st.release.gpu.b32 [%0], %1;" :: "l"(at), "r"(v)); }
+             __device__ void relaxed(int* at, int v) {
+               asm volatile("st.relaxed.gpu.b32 [%0], %1;" :: "l"(at), "r"(v)); })"};
+}
+
+TEST_CASE("a release publishes on its own location alone") {
+  expect_clean(handover("release(data + 1, 2);"));
+  expect_clean(handover("release(data + 1, 1); relaxed(data + 1, 2);"));
+  expect_finding(handover("release(data + 2, 1); relaxed(data + 1, 2);"), {"race@1"});
+  expect_finding(handover("relaxed(data + 1, 2);"), {"race@1", "memory_order_release"});
+}
+
+TEST_CASE("an update carries a release on, and a store ends it") {
+  const std::string signal = "release(data + 1, 1); relaxed(data + 2, 1);";
+  const std::string wait = "while (atomicAdd(data + 2, 0) == 0) {} ";
+  expect_clean(handover(signal, wait + "atomicAdd(data + 1, 1);"));
+  expect_clean(handover(signal, "while (acquire(data + 1) == 0) {} release(data + 1, 2);"));
+  expect_finding(handover(signal, wait + "relaxed(data + 1, 2);"), {"race@1", "data[0]"});
+}
+
+TEST_CASE("a volatile flag is a race, which release and acquire would mend") {
+  expect_finding(
+      {"volatile int* flag = data;\nif (b == 0) *flag = 1; else while (*flag == 0) {}", {2, 1}},
+      {"A volatile access is not atomic", "memory_order_acquire"});
+}
+
+TEST_CASE("the read-only cache never hears of a write") {
+  expect_finding({"data[t] = t; __syncthreads();\nout[t] = __ldg(&data[t ^ 1]);"},
+                 {"race@2", "stale read of data[1]", "writes it on line 1"});
+  expect_clean({"data[t] = __ldg(&data[t]) + __ldg(&in[t]);"});
+  expect_clean({"((char*)&data[t])[0] = 1; out[t] = __ldg((char*)&data[t] + 1);"});
+}
+
+TEST_CASE("__activemask() after a branch may name only its caller") {
+  const std::string swap = "data[t] = t; __syncwarp(mask);\nout[t] = data[t ^ 1];";
+  expect_finding({"if (t >= 16) return;\nunsigned mask = __activemask(); " + swap, {1, 32}},
+                 {"race@2", "__activemask() on line 2 follows a branch"});
+  expect_clean(
+      {"unsigned mask = __ballot_sync(~0u, t < 16); if (t >= 16) return; " + swap, {1, 32}});
+  expect_clean({"if (t % 2) out[t] = 0; __syncwarp(); unsigned mask = __activemask(); " + swap});
+  expect_clean(
+      {"if (t % 3) return; unsigned mask = __activemask(); int first = __ffs(mask) - 1, at = 0;"
+       "if (t % 32 == first) at = atomicAdd(data, __popc(mask));"
+       "out[__shfl_sync(mask, at, first) + __popc(mask & ((1u << t % 32) - 1))] = t;"});
 }
 
 }  // namespace

@@ -82,5 +82,14 @@ TEST_CASE("a shuffle or a vote hands an unwritten value on") {
   expect_finding({odd + "out[t] = __reduce_add_sync(~0u, x);"}, {"uninitialized"});
 }
 
+TEST_CASE("a copy of shared storage is told from a read of one element") {
+  const std::string type = "struct Sums { int of[4]; };";
+  expect_finding({"__shared__ Sums all;\nSums mine = all;\nout[t] = mine.of[t];", {1, 4}, type},
+                 {"uninitialized@2", "copies it into mine", "as a reference"});
+  expect_finding(
+      {"__shared__ Sums all[4];\nSums mine = all[t];\nout[t] = mine.of[t];", {1, 4}, type},
+      {"uninitialized@2", "no thread of that block has written it"});
+}
+
 }  // namespace
 }  // namespace clinic::engine

@@ -21,6 +21,10 @@ TEST_CASE("running threads must wait at one barrier") {
 TEST_CASE("an exit counts as arriving") {
   expect_clean({"data[t] = t; if (t >= 20) return; __syncthreads(); out[t] = data[63 - t];"});
   expect_clean({"if (t < 20) __syncthreads();"});
+  CHECK(report::message_of(run({"if (t < 20) __syncthreads();"}).notes.at(0))
+            .starts_with(
+                "The barrier on line 1 is passed only because threads (20,0,0) to (63,0,0)"));
+  CHECK(run({"__syncthreads(); if (t < 20) return; __syncwarp();"}).notes.empty());
   expect_clean({"if (t % 32 >= 20) return; out[t] = __shfl_sync(~0u, t, 0);"});
 }
 
@@ -47,6 +51,14 @@ TEST_CASE("an endless loop ends, with where each thread is") {
   expect_finding({"for (size_t i = 0; in[0] == 0; i++) data[t] = i;"},
                  {"timeout@1", "was stopped after"});
   expect_clean({"for (int i = 0; i < 20000; i++) data[t] += i;"});
+}
+
+TEST_CASE("an endless loop round a barrier is called a loop, and a wait after many rounds is not") {
+  expect_finding({"for (int s = 8; s > 0; s = (s + 1) / 2) {\n__syncthreads(); }"},
+                 {"timeout@2", "the loop round this barrier"});
+  expect_finding(
+      {"for (int i = 0; i < 99; i++) __syncthreads();\nif (t == 5) while (in[0] == 0) {}"},
+      {"timeout@2", "is running on line 2"});
 }
 
 TEST_CASE("a loop of what is slow to check meets the limit in fewer instructions") {
@@ -112,6 +124,9 @@ TEST_CASE("what the simulator lacks is named, and only if it is reached") {
   CHECK(reached.status == Outcome::Status::unjudged);
   CHECK(reached.problem ==
         "The simulator cannot run the PTX instruction cp.async.wait_all, on line 2.");
+  CHECK(run({"__pipeline_commit();", {1, 1}, "#include <cuda_pipeline.h>"}).problem ==
+        "The simulator cannot run __pipeline_commit(), which uses the PTX instruction "
+        "cp.async.commit_group, on line 1.");
   expect_clean({"if (in[0] != 0) " + instruction});
   CHECK(run({"data[0] = t;\n__syncthreads();" + instruction}).findings.size() == 1);
 }

@@ -65,22 +65,36 @@ std::string whereabouts(const Finding& finding, std::size_t first) {
   return sites.size() > check::kMostSitesShown ? text + "\nand others elsewhere" : text;
 }
 
-std::string_view race_advice(const Finding& race, bool same_block) {
+std::string race_advice(const Finding& race, bool same_block) {
   const Site& a = race.sites[0];
   const Site& b = race.sites[1];
   const int atomics = (is_atomic(*a.action) ? 1 : 0) + (is_atomic(*b.action) ? 1 : 0);
   if (atomics == 2)
     return " An atomic of block scope is atomic only among the threads of its own block.";
+  const bool same_warp = same_block && threads_of(a).id.rank / sim::kWarpSize ==
+                                           threads_of(b).id.rank / sim::kWarpSize;
+  const std::string release_and_acquire =
+      "cuda::atomic_ref, storing with cuda::memory_order_release and loading with "
+      "cuda::memory_order_acquire.";
   if (race.fault == Fault::race_despite_lock) {
-    return same_block ? " A lock or flag orders them only with a fence between the first access "
-                        "and the atomic that follows it."
-                      : " A lock or flag orders two blocks only with a __threadfence() between the "
-                        "first access and the atomic that follows it.";
+    return fmt::format(
+        " A lock or flag orders {} between the first access and the atomic that follows it; a "
+        "relaxed atomic orders nothing. Or reach that one flag through {}",
+        same_block ? "them only with a fence" : "two blocks only with a __threadfence()",
+        release_and_acquire);
+  }
+  if (race.fault == Fault::race_despite_volatile) {
+    return same_warp
+               ? " They share a warp, but a warp's threads need not move in step, and volatile "
+                 "does not make them."
+               : " A volatile access is not atomic, and orders nothing. If it is meant for a "
+                 "flag, use " +
+                     release_and_acquire;
   }
   if (!same_block)
     return " Blocks run in any order, and __syncthreads() does not reach from one to another.";
   if (atomics == 1) return " An atomic is safe only beside other atomics.";
-  if (threads_of(a).id.rank / sim::kWarpSize != threads_of(b).id.rank / sim::kWarpSize) return "";
+  if (!same_warp) return "";
   return race.fault == Fault::race_despite_shuffle
              ? " They share a warp, but a warp's threads need not move in step, and a shuffle or "
                "vote orders no memory."
@@ -95,10 +109,24 @@ Wording race_wording(const Finding& race) {
     return fmt::format("{} {} it{}", same_block ? threads_text(site) : thread_of_block(site),
                        verb_of(site), a.line == b.line ? "" : on_line(site.line, race));
   };
-  return {
-      "race on " + element_in_memory(race.element.value()),
-      fmt::format("{} and {}{}, and nothing orders the two.{}", side(a), side(b),
-                  same_block ? ", both in " + block_text(a) : "", race_advice(race, same_block))};
+  const std::string element = element_in_memory(race.element.value());
+  if (race.fault == Fault::stale_load) {
+    return {"stale read of " + element,
+            fmt::format("{} through the read-only cache, after {}. That cache may keep the old "
+                        "value, whatever barrier lies between. Use __ldg() and const __restrict__ "
+                        "only on what the launch never writes.",
+                        side(a), side(b))};
+  }
+  if (race.fault == Fault::unordered_atomics) {
+    return {"the output depends on the order of the atomics on " + element,
+            fmt::format("{} and {}, and either may come first. Each atomic is indivisible, but "
+                        "atomics do not order the steps, even within a warp. Do it in one atomic, "
+                        "or put a barrier between the step that reads and the step that writes.",
+                        side(a), side(b))};
+  }
+  return {"race on " + element, fmt::format("{} and {}{}, and nothing orders the two.{}", side(a),
+                                            side(b), same_block ? ", both in " + block_text(a) : "",
+                                            race_advice(race, same_block))};
 }
 
 std::string extent_text(const check::Element& element) {
@@ -138,7 +166,14 @@ Wording stray_wording(const Finding& finding) {
   const char* access = writes(*site.action) ? "write" : "read";
   const std::string& size = finding.details.at(0);
   const bool misaligned = finding.fault == Fault::misaligned;
-  if (element.space == Space::local) {
+  if (finding.fault == Fault::full_heap) {
+    return {fmt::format("{} through the null pointer that malloc() gave", access),
+            fmt::format("{} it, but the malloc(){} found no room in the device's heap of {} bytes. "
+                        "Test what malloc() returns, and free what is no longer needed. The host "
+                        "can raise cudaLimitMallocHeapSize with cudaDeviceSetLimit().",
+                        act, on_line(finding.sites.at(1).line, finding), finding.details.at(1))};
+  }
+  if (element.space == Space::local && element.name.empty()) {
     return {fmt::format("{} {} of a local variable", misaligned ? "misaligned" : "out-of-bounds",
                         access),
             misaligned
@@ -162,9 +197,11 @@ Wording stray_wording(const Finding& finding) {
   }
   if (misaligned) {
     return {"misaligned access to " + element_in_memory(element),
-            fmt::format("{0} {1} bytes at once, {2} into {3}. Such an access must start at a "
-                        "multiple of {1} bytes.",
-                        act, size, support::counted(element.offset, "byte"), variable)};
+            fmt::format(
+                "{0} {1} bytes at once, {2} into {3}. Such an access must start at a "
+                "multiple of {1} bytes. The bytes are in bounds, but a pointer was cast to a wider "
+                "type where that type cannot start. Take the first few elements one by one.",
+                act, size, support::counted(element.offset, "byte"), variable)};
   }
   return {fmt::format("out-of-bounds {} of {}", access, element_in_memory(element)),
           overrun_text(element, act, std::stoi(size))};
@@ -193,7 +230,17 @@ Wording kernel_wording(const Finding& finding) {
       return note(
           "The access to {}{} follows an atomic that another thread published with a fence. Add a "
           "__threadfence() after that atomic too, so that the access cannot be moved before it.");
+    case Fault::barrier_after_exit:
+      return {"", fmt::format(
+                      "The barrier{} is passed only because {} {} exited, and an exit counts as "
+                      "arriving. With any work left for them it would be a fault, so let "
+                      "every thread reach it.",
+                      on_line(site.line, finding), thread,
+                      threads_of(site).count == 1 ? "has" : "have")};
     case Fault::race:
+    case Fault::race_despite_volatile:
+    case Fault::unordered_atomics:
+    case Fault::stale_load:
     case Fault::race_despite_lock:
     case Fault::race_despite_shuffle: return race_wording(finding);
     case Fault::unwritten_memory:
@@ -204,6 +251,13 @@ Wording kernel_wording(const Finding& finding) {
                    ? " reads it, and no thread of that block has written it. Each block has shared "
                      "memory of its own, which starts as garbage."
                    : " reads it, and nothing has written it. It starts as garbage, not as zero.")};
+    case Fault::unwritten_copy:
+      return {
+          "use of unwritten " + element_in_memory(element),
+          fmt::format("{0} copies it into {1}, a variable of its own, before anything has written "
+                      "it. Other threads never see a copy. If they are to share it, declare {1} "
+                      "as a reference, with &.",
+                      thread, detail)};
     case Fault::unassigned_variable:
       return {detail.empty() ? "use of a variable that was never given a value"
                              : fmt::format("use of {}, which was never given a value", detail),
@@ -230,6 +284,18 @@ Wording kernel_wording(const Finding& finding) {
       return {"the kernel does not end", fmt::format("It was stopped after {} warp instructions, "
                                                      "far more than this launch should need. {}",
                                                      detail, of_block())};
+    case Fault::endless_barrier_loop:
+      return {
+          "the loop round this barrier does not end",
+          fmt::format("The threads of {} pass the barrier again and again, so they are not stuck "
+                      "at it. Check that each round brings the loop's condition nearer to false.",
+                      block_text(site))};
+    case Fault::stack_overflow:
+      return {"the recursion overflows the stack",
+              fmt::format("{} is {} calls deep, and a thread's stack has {} bytes. Write the "
+                          "recursion as a loop. The host can also raise cudaLimitStackSize with "
+                          "cudaDeviceSetLimit().",
+                          thread, detail, finding.details.at(1))};
     case Fault::output_flood:
       return {"the kernel floods its output",
               "It was stopped while calling printf again and again. " + of_block()};

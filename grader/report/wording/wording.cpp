@@ -14,10 +14,10 @@ using check::Fault;
 using check::Finding;
 using check::Use;
 
-// {0} to {4} stand for the finding's details, {5} for its kernel and {6} for its buffer.
+// {0} to {5} stand for the finding's details.
 // `kernel_wording` has the faults that are left out here.
 std::optional<Wording> pattern_of(Fault fault) {
-  const char* invalid = "the launch of {5} is invalid, so it never runs";
+  const char* invalid = "the launch of {kernel} is invalid, so it never runs";
   const char* overrun = "{0} has {1}, and on the GPU the kernel wrote {2}.";
   const std::string direction =
       "It says {1}, but the destination, which comes first, is {2} and the source is {3}.";
@@ -67,22 +67,37 @@ std::optional<Wording> pattern_of(Fault fault) {
                "{0}[{1}] was {2}, and on the GPU the kernel left {3}. An input is read-only."}};
 
     case Fault::wrong_output: return {{"wrong output", "At {0}, {1}."}};
+    case Fault::stale_variable:
+      return {{"right only the first time: a launch leaves {0} changed",
+               "A __device__ variable is given its first value when the program starts, and not at "
+               "each launch. This launch is right by itself, but after another it gives: {1}.\n"
+               "Keep what belongs to one launch in the kernel's arguments or in shared memory."}};
+    case Fault::too_slow:
+      return {{"the kernel takes far too long",
+               "Its launches end, but those of the {1} check have by now run more than {0} warp "
+               "instructions, which is all that a check may take."}};
+    case Fault::too_much_work:
+      return {
+          {"right output, but one thread does far too much",
+           "The busiest thread runs {0} instructions at {1}. The reference's runs about {2}, and "
+           "the limit is {3}.\nThe budget: {4}"}};
     case Fault::over_limit:
       return {{"right output, but over the budget",
                "{0} {1}, where the limit is {2}.\nThe budget: {3}"}};
     case Fault::work_grows:
       return {{"right output, but one thread's work grows with the launch",
                "The busiest thread runs {0} instructions at {1}, and {2} at {3}. With 16 times the "
-               "blocks it may at most double.\nThe budget: {4}"}};
+               "blocks it may grow by at most {4}.\nThe budget: {5}"}};
 
     case Fault::huge_allocation: return {{"{0} fails", "It asks for {1} bytes, which no GPU has."}};
     case Fault::foreign_free:
       return {{"{0} of memory that is not its own",
                "No call of CUDA's allocated what this points to."}};
     case Fault::double_free:
-      return {{"{6} is freed twice", "The pointer still holds the address that it had before."}};
+      return {
+          {"{buffer} is freed twice", "The pointer still holds the address that it had before."}};
     case Fault::partial_free:
-      return {{"{0} of a part of {6}",
+      return {{"{0} of a part of {buffer}",
                "It takes the very pointer that was allocated, and this one has moved."}};
     case Fault::wrong_kind_of_free: return {{"{0} of the wrong kind of memory", "This needs {1}."}};
     case Fault::no_direction:
@@ -98,9 +113,10 @@ std::optional<Wording> pattern_of(Fault fault) {
                "A row has {2}, but the pitch of the {1} is {3}. Both count bytes."}};
     case Fault::copy_of_no_memory: return {{"{0} with {2}", "Its {1} points at no memory."}};
     case Fault::copy_after_free:
-      return {{"{0} uses {6} after it was freed", "Its {1} is no longer there."}};
+      return {{"{0} uses {buffer} after it was freed", "Its {1} is no longer there."}};
     case Fault::copy_outside:
-      return {{"{0} runs outside {6}", "It covers {2} from byte {3} of its {1}, which has {4}."}};
+      return {
+          {"{0} runs outside {buffer}", "It covers {2} from byte {3} of its {1}, which has {4}."}};
     case Fault::copy_of_unwritten:
       return {{"{0} brings back unwritten memory",
                "Nothing has written {1} of those that it copies; the first is {2}. Device memory "
@@ -113,15 +129,15 @@ std::optional<Wording> pattern_of(Fault fault) {
                "It takes a __device__ or __constant__ variable itself: not its address, its name "
                "in quotes, one of its elements, or a pointer from cudaMalloc."}};
     case Fault::host_uses_device:
-      return {{"the host uses {6}, which is device memory",
+      return {{"the host uses {buffer}, which is device memory",
                "Only kernels can follow that pointer, so the program crashes. Use cudaMemcpy to "
                "read or write it, and cudaFree to free it."}};
     case Fault::host_uses_freed:
-      return {
-          {"the host uses {6} after it was freed", "With a GPU, that crashes or reads garbage."}};
+      return {{"the host uses {buffer} after it was freed",
+               "With a GPU, that crashes or reads garbage."}};
     case Fault::host_does_not_wait:
       return {
-          {"the host uses {6} while {5} may still be writing it",
+          {"the host uses {buffer} while {kernel} may still be writing it",
            "A launch returns before its kernel ends. Call cudaDeviceSynchronize() in between."}};
     case Fault::bad_exit_status:
       return {{"the program exits with status {0}",
@@ -135,10 +151,11 @@ std::optional<Wording> pattern_of(Fault fault) {
 
 Wording filled(const Wording& pattern, const Finding& finding) {
   std::vector<std::string> words = finding.details;
-  words.resize(5);
+  words.resize(6);
   const auto fill = [&](const std::string& text) {
     return fmt::format(fmt::runtime(text), words[0], words[1], words[2], words[3], words[4],
-                       finding.kernel, finding.allocation ? finding.allocation->name : "");
+                       words[5], fmt::arg("kernel", finding.kernel),
+                       fmt::arg("buffer", finding.allocation ? finding.allocation->name : ""));
   };
   return {fill(pattern.title), fill(pattern.explanation)};
 }
@@ -195,7 +212,9 @@ std::string use_text(const Use& use, const Finding& finding) {
 
 // "thread (1,0,0) reaches line 4 by the call on line 9, within the call on line 20."
 std::string callers_text(const Finding& finding) {
-  if (finding.fault == Fault::barriers_differ || finding.kind == check::Kind::timeout) return "";
+  if (finding.fault == Fault::barriers_differ || finding.fault == Fault::stack_overflow ||
+      finding.kind == check::Kind::timeout)
+    return "";
   const std::size_t sides = finding.kind == check::Kind::race ? 2 : 1;
   std::string text;
   for (const check::Site& site :
@@ -236,8 +255,12 @@ std::string allocation_text(const check::Allocation& buffer, const Finding& find
 }  // namespace
 
 std::string_view name_of(check::Space space) {
-  constexpr std::array<std::string_view, 6> kNames{
-      "", "global memory", "constant memory", "shared memory", "dynamic shared memory", ""};
+  constexpr std::array<std::string_view, 6> kNames{"",
+                                                   "global memory",
+                                                   "constant memory",
+                                                   "shared memory",
+                                                   "dynamic shared memory",
+                                                   "local memory"};
   return kNames.at(static_cast<std::size_t>(space));
 }
 
@@ -255,6 +278,13 @@ Wording wording_of(const Finding& finding) {
   std::string& text = wording.explanation;
   const std::span uses(finding.uses);
   if (!uses.empty()) text += use_text(uses.front(), finding);
+  if (finding.lone_mask) {
+    text += fmt::format(
+        "\n__activemask(){} follows a branch, so it need not name every lane that went the same "
+        "way. "
+        "Here it named only its caller. Take the mask from __ballot_sync() before the branch.",
+        on_line(*finding.lone_mask, finding));
+  }
   text += callers_text(finding);
   if (finding.allocation) text += allocation_text(*finding.allocation, finding);
   if (finding.launch) {

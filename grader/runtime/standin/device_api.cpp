@@ -11,7 +11,6 @@ constexpr int kKilohertz = 1'000'000;
 unsigned device_flags = cudaDeviceMapHost;
 cudaFuncCache cache_preference = cudaFuncCachePreferNone;
 // By `cudaLimit`: the stack, printf's buffer, the heap, and four more.
-size_t limits[] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
 
 cudaDeviceProp properties() {
   const sim::Target& target = sim::kTarget;

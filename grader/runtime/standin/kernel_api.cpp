@@ -45,11 +45,14 @@ cudaError_t launch(const char* name, const void* function, dim3 grid, dim3 block
   for (size_t i = 0, at = 0; i < kernel.count<Word>(); at += sizes[i++]) {
     std::memcpy(packed + at, arguments[i], sizes[i]);
   }
-  const Answer answer =
-      ask(call,
-          wire::Launch{
-              word_of(function), {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared},
-          {packed, size});
+  const Answer answer = ask(call,
+                            wire::Launch{word_of(function),
+                                         {grid.x, grid.y, grid.z},
+                                         {block.x, block.y, block.z},
+                                         shared,
+                                         limits[cudaLimitStackSize],
+                                         limits[cudaLimitMallocHeapSize]},
+                            {packed, size});
   for (size_t i = 0; i < answer.count<wire::Span>(); ++i) guard(answer.items<wire::Span>()[i]);
   return finish(answer.error());
 }

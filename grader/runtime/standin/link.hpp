@@ -17,6 +17,9 @@ using wire::Word;
 inline Word word_of(const void* pointer) { return reinterpret_cast<Word>(pointer); }
 inline void* pointer_to(Word word) { return reinterpret_cast<void*>(word); }
 
+// By `cudaLimit`.
+inline size_t limits[] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+
 // A call of the API, and where the program makes it.
 struct Call {
   Call() = default;

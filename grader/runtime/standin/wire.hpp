@@ -176,6 +176,8 @@ struct Launch {
   unsigned grid[3];
   unsigned block[3];
   Word shared;
+  Word stack_bytes;
+  Word heap_bytes;
 };
 
 struct Span {

@@ -16,6 +16,7 @@ struct Form {
   bool in_window = false;
   bool is_local = false;
   bool is_volatile = false;
+  bool non_coherent = false;
   std::string_view order;  // "relaxed" and so on; empty for a plain access
   Scope scope = Scope::device;
 
@@ -34,8 +35,9 @@ Form take_form(Opcode& opcode) {
   form.order = opcode.take_word({"relaxed", "acquire", "release", "acq_rel"});
   if (opcode.take_word({"cta", "gpu", "sys"}) == "cta") form.scope = Scope::block;
 
+  form.non_coherent = opcode.take("nc");
+
   // Hints to the caches, which the simulator does not have.
-  opcode.take("nc");
   opcode.take_word({"weak", "ca", "cg", "cs", "lu", "cv", "wb", "wt"});
   opcode.take_all_starting("L1::");
   opcode.take_all_starting("L2::");
@@ -81,14 +83,14 @@ Instruction& emit_access(Builder& builder, Op op, const ptx::Operand& address, c
     start = builder.computed(leaving_window(),
                              {start, builder.linker().constant(std::exchange(offset, 0))});
   }
-  if (form.order == "release" || form.order == "acq_rel") {
-    builder.emit({.op = Op::fence, .scope = form.scope});
-  }
   if (!form.is_local && (form.count > 1 || form.size() >= 8)) builder.linker().note_wide_access();
   Instruction& access = builder.emit({.op = op, .in = {start}, .scope = form.scope});
   access.offset = static_cast<std::int64_t>(offset);
   access.size = form.size();
   access.polls = op != Op::store && (op == Op::atomic || form.is_volatile || !form.order.empty());
+  access.is_volatile = form.is_volatile;
+  access.non_coherent = form.non_coherent;
+  access.releases = form.order == "release" || form.order == "acq_rel";
   access.acquires = form.order == "acquire" || form.order == "acq_rel";
   return access;
 }

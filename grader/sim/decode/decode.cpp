@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/decode/families.hpp"
+#include "sim/decode/locals.hpp"
 
 namespace clinic::sim::decode {
 namespace {
@@ -46,11 +47,13 @@ void lower(Builder& builder, const ptx::Instruction& from, std::uint32_t next) {
 void lower_body(Builder& builder) {
   Routine& routine = builder.routine();
   std::vector<std::uint32_t> starts;
+  Locals locals(builder);
   for (const ptx::Instruction& from : builder.function().instructions) {
     starts.push_back(routine.code.size());
     builder.move_to(from.location);
     try {
-      lower(builder, from, starts.size());
+      const auto bounded = locals.with_bounds(from);
+      lower(builder, bounded ? *bounded : from, starts.size());
     } catch (const Gap&) {
       // It goes before whatever was emitted for it, but after its guard.
       const bool guarded =

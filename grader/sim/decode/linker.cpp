@@ -1,5 +1,7 @@
 #include "sim/decode/linker.hpp"
 
+#include <algorithm>
+
 #include "sim/target.hpp"
 
 namespace clinic::sim::decode {
@@ -9,14 +11,13 @@ constexpr std::uint64_t kLargestSharedArray = 1 << 20;
 
 }  // namespace
 
-Linker::Linker(const ptx::Module& module, const Program::FileTest& is_users,
-               std::span<const Slot> variables, Code& code)
-    : module_(module), variables_(variables), code_(code), needed_(module.functions.size()) {
-  code_.routines.resize(module.functions.size());
+Linker::Linker(const Program& program, const Program::FileTest& is_users, Code& code)
+    : program_(program), code_(code), needed_(module_.functions.size()) {
+  code_.routines.resize(module_.functions.size());
   code_.shared.resize(SharedArray::kReserved + 1);
   code_.shared[SharedArray::kReserved] = {"reserved", kTarget.reserved_shared_bytes};
   constant(0);
-  for (const auto& [number, name] : module.files) {
+  for (const auto& [number, name] : module_.files) {
     if (number >= 0 && number < Line::kMostFiles && is_users(name)) users_files_.insert(number);
   }
 }
@@ -72,6 +73,12 @@ Address Linker::address_of_variable(std::uint32_t index) {
 Address Linker::address_of_function(std::uint32_t index) {
   need(index);
   return start_of(kFunctionSlot) + index;
+}
+
+bool Linker::has_users_line(const ptx::Function& function) const {
+  return std::ranges::any_of(function.instructions, [this](const ptx::Instruction& instruction) {
+    return static_cast<bool>(line_of(instruction.location));
+  });
 }
 
 Line Linker::line_of(ptx::Location location) const {

@@ -18,10 +18,10 @@ struct Gap {};
 
 class Linker {
  public:
-  Linker(const ptx::Module& module, const Program::FileTest& is_users,
-         std::span<const Slot> variables, Code& code);
+  Linker(const Program& program, const Program::FileTest& is_users, Code& code);
 
   [[nodiscard]] const ptx::Module& module() const { return module_; }
+  [[nodiscard]] const Program& program() const { return program_; }
 
   // Only what is reachable is decoded: with CUB, that is a small part of the module.
   void need(std::uint32_t function);
@@ -42,12 +42,15 @@ class Linker {
   Address address_of_variable(std::uint32_t index);
   Address address_of_function(std::uint32_t index);
 
+  [[nodiscard]] bool has_users_line(const ptx::Function& function) const;
+
   // For inlined code, the innermost of the user's lines.
   [[nodiscard]] Line line_of(ptx::Location location) const;
 
  private:
-  const ptx::Module& module_;
-  std::span<const Slot> variables_;
+  const Program& program_;
+  const ptx::Module& module_ = program_.module();
+  std::span<const Slot> variables_ = program_.variables();
   Code& code_;
   std::set<int> users_files_;
   std::vector<bool> needed_;

@@ -23,6 +23,7 @@ struct Target {
   Address start = 0;
   Word size = 0;
   const Context* frame = nullptr;  // for local memory
+  Word first_local = 0;            // where `start` lies in a thread's stack
 };
 
 Target target_of(const WarpStep& step, Address address) {
@@ -32,7 +33,12 @@ Target target_of(const WarpStep& step, Address address) {
     const Context& frame = step.machine.contexts[slot - kLocalSlots];
     const Word size = frame.routine->local_size;
     if ((frame.first_local + size) * kWarpSize > step.warp.stack.size) return {};
-    return {&step.warp.stack, start_of(slot), size, &frame};
+    const Word piece = local_piece(address);
+    if (piece > frame.routine->locals.size()) return {};
+    const auto [offset, bytes] =
+        piece == 0 ? LocalVariable{0, size} : frame.routine->locals[piece - 1];
+    return {&step.warp.stack, start_of(slot) + piece_shift(piece) + offset, bytes, &frame,
+            frame.first_local + offset};
   }
   Region* region = nullptr;
   if (!is_shared(address)) {
@@ -199,8 +205,9 @@ Mask carry_out(const WarpStep& step, const Part& part) {
 
 void access_part(const WarpStep& step, Part& part) {
   const Instruction& instruction = step.instruction;
-  if (const Context* frame = part.target.frame) {
-    const Word first = frame->first_local;
+  const Word changes = step.machine.changes;
+  if (part.target.frame != nullptr) {
+    const Word first = part.target.first_local;
     for_lanes(part.by.lanes, [&](Word lane) {
       part.offsets[lane] = Warp::stack_offset(first + part.offsets[lane], lane);
     });
@@ -217,10 +224,13 @@ void access_part(const WarpStep& step, Part& part) {
                      .size = instruction.size,
                      .action = instruction.action,
                      .values = {&step.frame[instruction.in[1]], &step.frame[instruction.in[2]]},
+                     .non_coherent = instruction.non_coherent,
                      .scope = instruction.scope,
                      .reads = instruction.op != Op::store,
                      .acquires = instruction.acquires,
+                     .releases = instruction.releases,
                      .compares = instruction.compares,
+                     .changes = step.machine.changes != changes,
                      .stored = stored});
 }
 
@@ -267,12 +277,11 @@ void access_memory(const WarpStep& step) {
       rest &= rest - 1;
       continue;
     }
-    if (part.target.region->read_only && writes(instruction.action)) [[unlikely]] {
-      refuse(step, lane, address, Stray::Reason::read_only);
-    }
-
-    if (part.target.region->shares_bytes && writes(instruction.action)) [[unlikely]] {
-      part.target.region->separate();
+    if (writes(instruction.action)) {
+      Region& region = *part.target.region;
+      if (region.read_only) refuse(step, lane, address, Stray::Reason::read_only);
+      if (region.shares_bytes) region.separate();
+      region.used = Region::kAllUsed;
     }
     if (instruction.op == Op::atomic && part.target.frame != nullptr) [[unlikely]] {
       end_launch(Ending::Kind::trapped, step.by, "an atomic on a thread's own variable");
@@ -298,9 +307,9 @@ void access_memory(const WarpStep& step) {
 const std::byte* peek(const WarpStep& step, unsigned lane, Address address, unsigned size) {
   const Target target = target_of(step, address);
   const Word offset = address - target.start;
-  if (offset >= target.size || target.size - offset < size || offset % size != 0) return nullptr;
+  if (offset >= target.size || target.size - offset < size || address % size != 0) return nullptr;
   if (target.frame == nullptr) return target.region->data + offset;
-  return target.region->data + Warp::stack_offset(target.frame->first_local + offset, lane);
+  return target.region->data + Warp::stack_offset(target.first_local + offset, lane);
 }
 
 }  // namespace clinic::sim::machine

@@ -29,6 +29,18 @@ void tally(Machine& machine, Block& block) {
   }
 }
 
+Party exited_from(const Block& block) {
+  Party exited{.first = {block.resident.block}};
+  for (const Warp& warp : block.warps) {
+    const Mask lanes = warp.present & ~warp.live;
+    if (lanes == 0) continue;
+    if (exited.threads == 0) exited.first.rank = warp.index * kWarpSize + first_lane(lanes);
+    exited.last_rank = warp.index * kWarpSize + std::bit_width(lanes) - 1;
+    exited.threads += std::popcount(lanes);
+  }
+  return exited;
+}
+
 }  // namespace
 
 void release_barrier(Machine& machine, Block& block) {
@@ -45,8 +57,15 @@ void release_barrier(Machine& machine, Block& block) {
   if (differ || static_cast<Tally>(machine.contexts.instruction_at(*first).mode) != Tally::none) {
     tally(machine, block);
   }
-  machine.tell(&Observer::barrier_passed, block.resident, machine.contexts.line_at(*first));
+  block.last_barrier = machine.contexts.line_at(*first);
+  block.steps_at_barrier = block.steps;
+  ++block.barriers;
+  if (const Party exited = exited_from(block); exited.threads != 0) {
+    machine.tell(&Observer::barrier_left_by, exited, block.last_barrier);
+  }
+  machine.tell(&Observer::barrier_passed, block.resident, block.last_barrier);
   for (Warp& warp : block.warps) {
+    warp.diverged = false;
     for (Group& group : warp.groups) {
       group.state = ThreadState::running;
       ++group.position.pc;

@@ -9,8 +9,8 @@ namespace {
 
 using Builtin = Routine::Builtin;
 
-constexpr std::uint64_t kLargestRealHeap = std::uint64_t{1} << 36;
 constexpr std::uint64_t kMostHeapBytes = 256 << 20;
+constexpr std::uint64_t kHeapBytesInStep = 256;
 
 constexpr std::size_t kLongestText = 4096;
 
@@ -53,9 +53,16 @@ std::uint64_t print(const WarpStep& step, unsigned lane, Address format, Address
   return count;
 }
 
-// A size that no GPU's heap has gives null, as it does there.
+// A full heap gives null, as a GPU's does.
 Address allocate(const WarpStep& step, std::uint64_t size) {
-  if (size > kLargestRealHeap) return 0;
+  std::uint64_t& in_use = step.machine.memory.heap_in_use();
+  const std::uint64_t limit = step.machine.launch.limits.heap_bytes;
+  if (size > limit - std::min(in_use, limit)) {
+    if (!step.machine.full_heap) step.machine.full_heap = step.by.line;
+    return 0;
+  }
+  in_use += size;
+  step.machine.charge(step.block, size / kHeapBytesInStep);
   step.machine.heap_bytes += size + sizeof(Region);
   if (step.machine.heap_bytes > kMostHeapBytes) {
     end_launch(Ending::Kind::unsupported, step.by, "this much malloc() in one launch");
@@ -75,6 +82,7 @@ void release(const WarpStep& step, unsigned lane, Address address) {
     end_launch(Ending::Kind::trapped, by,
                "a free() of what malloc() did not give, or of what is freed already");
   }
+  step.machine.memory.heap_in_use() -= region->size;
   region->free();  // It still counts as allocated, since the checkers remember it.
 }
 

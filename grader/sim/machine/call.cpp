@@ -36,7 +36,7 @@ Position enter_function(const WarpStep& step, Position from, const Call& call,
   }
   const std::uint32_t context = machine.contexts.enter(from, callee);
   machine.open_frame(step.warp, context, step.by);
-  machine.charge(step.block, callee.local_size / 64);
+  machine.charge(step.block, callee.local_size / kLocalBytesInStep);
   const Frame outer = machine.frame(step.warp, from.context);
   const Frame inner = machine.frame(step.warp, context);
   for (std::uint32_t i = 0; i < callee.parameter_rows; ++i) {

@@ -52,6 +52,9 @@ Offers gather(const Meeting& meeting, std::vector<Unwritten>& details) {
 
 void hold(const Meeting& meeting) {
   const auto mode = static_cast<Collective>(meeting.instruction(meeting.groups[0]).mode);
+  if ((meeting.groups[0].named & meeting.warp.live) == meeting.warp.live) {
+    meeting.warp.diverged = false;
+  }
   if (mode == Collective::sync) {
     Actors by = meeting.machine.actors(meeting.block, meeting.warp, meeting.groups[0]);
     by.lanes = meeting.groups[0].named;

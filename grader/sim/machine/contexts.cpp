@@ -33,6 +33,24 @@ Line Contexts::kernel_line_at(Position position) const {
   return line_at(position);
 }
 
+const Context* Contexts::outermost_twin(std::uint32_t context) const {
+  const Context* twin = nullptr;
+  for (std::uint32_t outer = context; outer != 0;) {
+    outer = contexts_[outer].call.context;
+    if (contexts_[outer].routine == contexts_[context].routine) twin = &contexts_[outer];
+  }
+  return twin;
+}
+
+const Routine* Contexts::library_call_at(Position position) const {
+  const Routine* called = nullptr;
+  for (; position.context != 0 && !instruction_at(position).line;
+       position = contexts_[position.context].call) {
+    called = contexts_[position.context].routine;
+  }
+  return called;
+}
+
 bool Contexts::is_before(Position a, Position b) const {
   const bool a_is_shallower = contexts_[a.context].depth < contexts_[b.context].depth;
   while (a.context != b.context) {

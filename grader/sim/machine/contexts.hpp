@@ -48,6 +48,12 @@ class Contexts {
   [[nodiscard]] Line line_at(Position position) const;
   [[nodiscard]] Line kernel_line_at(Position position) const;
 
+  // The first call, of those that lead here, of the same function; null if there is no recursion.
+  [[nodiscard]] const Context* outermost_twin(std::uint32_t context) const;
+
+  // The function that the innermost of the user's lines calls, on the way there.
+  [[nodiscard]] const Routine* library_call_at(Position position) const;
+
   // In the order of the code, with each function in the place of its call.
   [[nodiscard]] bool is_before(Position a, Position b) const;
 

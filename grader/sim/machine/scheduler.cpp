@@ -17,6 +17,9 @@ constexpr std::size_t kInterleavedBlocks = 4;
 // Rounds without a change to memory, before the registers are compared from one to the next.
 constexpr std::uint64_t kQuietRounds = 4;
 
+// A block that does not end is in a loop round its barrier if it has passed so many, and lately.
+constexpr std::uint64_t kManyBarriers = 32;
+
 template <class T>
 std::size_t digest_of(const std::vector<T>& items) {
   return std::hash<std::string_view>()(
@@ -134,6 +137,10 @@ class Scheduler {
   [[noreturn]] void give_up(Ending::Kind kind, const Block& block) const {
     Ending ending{.kind = kind, .thread = {block.resident.block}};
     ending.parties = machine_.parties(block);
+    if (block.barriers >= kManyBarriers &&
+        block.steps - block.steps_at_barrier <= 4 * block.steps_at_barrier / block.barriers) {
+      ending.circled_barrier = block.last_barrier;
+    }
     const auto running = std::ranges::find(ending.parties, ThreadState::running, &Party::state);
     if (!ending.parties.empty()) {
       const Party& blamed = running == ending.parties.end() ? ending.parties.front() : *running;
@@ -168,9 +175,13 @@ Ending run(const Program& program, Memory& memory, const Launch& launch,
     ending = early;
   }
   ending.steps = machine.steps;
+  ending.work = machine.steps + machine.surcharge;
+  ending.lone_mask = machine.lone_mask;
+  ending.full_heap = machine.full_heap;
+  ending.lanes_ran_ahead = machine.runs_ahead;
   ending.printed = std::move(machine.printed);
   for (std::uint32_t i = 0; i < machine.contexts.size(); ++i) {
-    ending.callers.push_back(machine.contexts[i].line);
+    ending.contexts.push_back({machine.contexts[i].line, machine.contexts[i].routine->function});
   }
   machine.tell(&Observer::launch_ended, ending);
   return ending;

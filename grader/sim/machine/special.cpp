@@ -54,6 +54,9 @@ void read_special(const WarpStep& step) {
   } else if (special == Special::lane ||
              (special >= Special::lanes_equal && special <= Special::lanes_from)) {
     for (const unsigned lane : Lanes(lanes)) out[lane] = for_lane(special, lane);
+  } else if (special == Special::active_mask && step.machine.scatters && step.warp.diverged) {
+    for (const unsigned lane : Lanes(lanes)) out[lane] = lane_bit(lane);
+    if (!step.machine.lone_mask) step.machine.lone_mask = step.by.line;
   } else if (const std::uint64_t value = for_warp(step, special); lanes == step.warp.live) {
     out.fill(value);
   } else {

@@ -5,7 +5,16 @@
 namespace clinic::sim::machine {
 namespace {
 
-constexpr std::uint64_t kMostStackBytes = std::uint64_t{1} << 29;
+constexpr std::uint64_t kMostStackBytes = std::uint64_t{1} << 28;
+constexpr std::uint64_t kLargestRealStack = 512 << 10;  // of one thread
+
+// What a call takes of a GPU's stack beside its variables, at the least: the way back.
+constexpr std::uint64_t kCallBytes = 8;
+
+// The vectors may hold up to twice what is in use, and local memory has its flags beside it.
+std::uint64_t host_bytes(std::uint64_t rows, std::uint64_t local) {
+  return 2 * (rows * sizeof(Row) + 2 * local);
+}
 
 }  // namespace
 
@@ -14,14 +23,22 @@ void Machine::open_frame(Warp& warp, std::uint32_t context, const Actors& by) {
   const std::uint64_t rows = callee.first_row + callee.routine->rows;
   const std::uint64_t first = Warp::stack_offset(callee.first_local, 0);
   const std::uint64_t end = first + callee.routine->local_size * kWarpSize;
-  stack_bytes += (rows - std::min(rows, warp.registers.rows.size())) * sizeof(Row) +
-                 (end - std::min(end, warp.stack.size)) * 2;
-  if (stack_bytes > kMostStackBytes) {
-    for (std::uint32_t outer = callee.call.context; outer != 0;
-         outer = contexts[outer].call.context) {
-      if (contexts[outer].routine == callee.routine) end_launch(Ending::Kind::too_deep, by);
+  stack_bytes += host_bytes(rows - std::min(rows, warp.registers.rows.size()),
+                            end - std::min(end, warp.stack.size));
+  const bool is_too_large = stack_bytes > kMostStackBytes || end > kLargestRealStack * kWarpSize;
+  const std::uint64_t on_gpu = end / kWarpSize + callee.depth * kCallBytes;
+  if (is_too_large || (launch.limits.holds_to_stack && on_gpu > launch.limits.stack_bytes)) {
+    // The driver makes room for all that the compiler can foresee, which is all but a recursion.
+    const Context* outermost = contexts.outermost_twin(context);
+    if (outermost == nullptr && is_too_large) {
+      end_launch(Ending::Kind::unsupported, by, "this much local memory at once");
     }
-    end_launch(Ending::Kind::unsupported, by, "this much local memory at once");
+    if (is_too_large) end_launch(Ending::Kind::too_deep, by);
+    if (outermost != nullptr && callee.first_local - outermost->first_local +
+                                        (callee.depth - outermost->depth) * kCallBytes >
+                                    launch.limits.stack_bytes) {
+      end_launch(Ending::Kind::stack_overflow, by, std::to_string(callee.depth));
+    }
   }
 
   warp.registers.open(callee.first_row, callee.routine->rows, by.lanes);

@@ -9,8 +9,12 @@
 #include "sim/machine/contexts.hpp"
 #include "sim/machine/registers.hpp"
 #include "sim/run.hpp"
+#include "support/random.hpp"
 
 namespace clinic::sim::machine {
+
+// Making a frame ready counts as a step for each so many bytes of a thread's local memory.
+inline constexpr std::uint64_t kLocalBytesInStep = 64;
 
 // Lanes of a warp that are at the same place. One that waits is at the instruction it waits in.
 struct Group {
@@ -33,6 +37,7 @@ struct Warp {
   std::uint32_t index = 0;
   Mask present = 0;  // a block's last warp may be partial
   Mask live = 0;
+  bool diverged = false;  // at a branch, since all its lanes last waited for each other
   std::array<Row, 3> thread_index{};
   std::vector<Group> groups;
   Registers registers;
@@ -53,6 +58,9 @@ struct Block {
   std::vector<Region> shared;  // as `Code::shared`
   std::uint64_t steps = 0;
   std::uint64_t surcharge = 0;
+  std::uint64_t barriers = 0;
+  std::uint64_t steps_at_barrier = 0;
+  Line last_barrier;
 };
 
 // A launch is ended by throwing its `Ending`.
@@ -64,9 +72,10 @@ struct Machine {
   bool tells_work = std::ranges::any_of(observers, &Observer::counts_work);
   Contexts contexts{program.kernel()};
 
-  // In each warp the latest group runs, not the earliest, so lanes do not join up after a branch.
-  // Atomics that lean on lockstep are no race, and show only this way. It is slow, and unfair to
-  // code that asks which lanes are together, so it is for some schedules of small launches.
+  // Warps split at their atomics, and the latest group runs, not the earliest, so lanes do not join
+  // up again. Atomics that lean on lockstep are no race, and show only this way. It is slow, and
+  // unfair to code that asks which lanes are together, so it is for some schedules of small
+  // launches.
   bool runs_ahead = launch.schedule > 1 && launch.schedule % 2 == 1 &&
                     launch.shape.threads() <= 256 && program.code().has_atomic &&
                     !program.code().reads_active_mask;
@@ -75,6 +84,13 @@ struct Machine {
   // that should have been one are no race either, and show only if another comes between them.
   bool interleaves = launch.schedule > 1 && launch.schedule % 2 == 0 &&
                      launch.shape.threads() <= 256 && program.code().has_atomic;
+
+  // Once a warp has diverged, `__activemask()` names only its caller, as a GPU is free to.
+  bool scatters = launch.schedule % 2 == 1;
+
+  support::Random random{launch.schedule};
+  Line lone_mask;  // these two as in `Ending`
+  Line full_heap;
 
   std::uint64_t steps = 0;
   std::uint64_t surcharge = 0;  // more steps toward the limits, for what takes long to check

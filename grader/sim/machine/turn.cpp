@@ -17,13 +17,16 @@ constexpr std::uint32_t kFairTurns = 16;
 // After so many a warp runs undisturbed, so that a loop which only polls is still seen to wait.
 constexpr std::uint32_t kMostInterruptions = 8;
 
+// For `runs_ahead`. Each further group costs as much as a whole warp.
+constexpr std::size_t kMostGroupsAhead = 3;
+
 // Roughly in proportion to the host's time, so that every kind of endless loop ends as soon.
 std::uint64_t surcharge_of(const WarpStep& step) {
   const std::uint64_t lanes = std::popcount(step.by.lanes);
   switch (step.instruction.op) {
     case Op::load:
     case Op::store:
-    case Op::collective: return lanes / 4;
+    case Op::collective: return step.instruction.releases ? 8 * lanes : lanes / 4;
     case Op::atomic: return step.machine.program.code().has_fence ? 4 * lanes : lanes / 2;
     case Op::fence: return 8 * lanes;
     default: return 0;
@@ -130,6 +133,7 @@ class Turn {
         ++pc;
         continue;
       }
+      if (machine_.runs_ahead && is_atomic(instruction.action) && leave_some_behind()) break;
       const WarpStep step{machine_, block_, warp_, frame, instruction, actors()};
       if (instruction.op == Op::call) return call(step);
       if (instruction.op == Op::leave) return leave(step);
@@ -168,12 +172,31 @@ class Turn {
         warp_.live &= ~std::exchange(group_.lanes, 0);
         release_collectives(machine_, block_, warp_);
         return false;
-      case Op::unsupported:
-        end_launch(Ending::Kind::unsupported, step.by, routine().gaps[instruction.target]);
+      case Op::unsupported: stop_at_gap(step);
       default: end_launch(Ending::Kind::trapped, step.by);
     }
     ++group_.position.pc;
     return instruction.op != Op::atomic || !give_way();
+  }
+
+  [[noreturn]] void stop_at_gap(const WarpStep& step) const {
+    const Routine* called = machine_.contexts.library_call_at(group_.position);
+    const auto& functions = machine_.program.module().functions;
+    throw Ending{Ending::Kind::unsupported, step.by.thread(first_lane(step.by.lanes)), step.by.line,
+                 routine().gaps[step.instruction.target],
+                 called == nullptr ? "" : ptx::plain_name(functions[called->function].name)};
+  }
+
+  // They sit out this turn, or they would join the others at once.
+  bool leave_some_behind() {
+    const Mask behind = group_.lanes & static_cast<Mask>(machine_.random.next());
+    if (behind == 0 || behind == group_.lanes || warp_.groups.size() >= kMostGroupsAhead) {
+      return false;
+    }
+    split(behind, group_.position);
+    warp_.groups.back().yielded = true;
+    result_ = std::max(result_, TurnEnd::working);
+    return true;
   }
 
   bool give_way() {
@@ -208,6 +231,7 @@ class Turn {
 
   // Sends some of the group's lanes elsewhere, as a group of their own.
   void split(Mask lanes, Position position) {
+    warp_.diverged = true;
     group_.lanes &= ~lanes;
     Group& other = warp_.groups.emplace_back(group_);
     other.position = position;

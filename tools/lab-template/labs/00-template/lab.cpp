@@ -19,7 +19,7 @@ void counting(Setup& setup) {
   reverse(setup, in);
 }
 
-void mixed(Setup& setup) { reverse(setup, setup.ints(setup.threads(), -1'000'000, 1'000'000)); }
+void mixed(Setup& setup) { reverse(setup, setup.ints(setup.threads())); }
 
 void cases(Plan& plan) {
   Random& random = plan.random();
@@ -30,7 +30,7 @@ void cases(Plan& plan) {
   }
   for (const Shape& shape : edge_shapes(random, Blocks::one_dimension)) plan.edge(shape, mixed);
 
-  plan.no_growth({4, 48}, {64, 48}, mixed);
+  plan.no_growth(Blocks::one_dimension, mixed);
   plan.scale({274, 256}, {8200, 256}, mixed);
 }
 
@@ -41,6 +41,8 @@ const Registration kLab({
     .bug = Kind::race,
     .budget = "the work of the busiest thread may grow with the block, not with the grid.",
     .cases = cases,
+    .ranges = {{"blockDim", 1, 1024}, any<int>("in")},
+    .reference_work = 25,
 });
 
 }  // namespace
