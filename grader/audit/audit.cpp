@@ -129,7 +129,8 @@ void audit_ranges(const Subject& subject, Part& part) {
       part.faults.push_back({fmt::format("With seed {}: {}", seed, fault)});
     }
   }
-  part.summary = counted(subject.lab.ranges.size(), "range") + ", visited with each seed";
+  part.summary = counted(subject.lab.ranges.size(), "range");
+  if (part.faults.empty()) part.summary += ", visited with each seed";
 }
 
 // A stated figure may be off by half, since CUDA versions and the seed's shapes change it.

@@ -47,7 +47,9 @@ Finding quoted(Kind kind, std::string title, std::string explanation, std::vecto
 }
 
 bool is_same_cause(const Finding& a, const Finding& b) {
-  if (a.kind != b.kind || (is_harmless(a.fault) && a.fault != b.fault)) return false;
+  const bool by_atomics = a.fault == Fault::unordered_atomics && b.fault == a.fault;
+  if ((a.kind != b.kind && !by_atomics) || (is_harmless(a.fault) && a.fault != b.fault))
+    return false;
   if (a.element && b.element && !a.element->name.empty() && a.kernel == b.kernel &&
       a.element->space == b.element->space &&
       a.element->variable.name == b.element->variable.name) {

@@ -133,7 +133,8 @@ Finding quoted(Kind kind, std::string title, std::string explanation = {},
                std::vector<Site> sites = {});
 
 // The one rule: two findings of a kind are one if either is blamed on a line of the other's, or if
-// one kernel has both on one variable. With no line, they must break the same rule.
+// one kernel has both on one variable. With no line, they must break the same rule. The order
+// of atomics is one cause, whichever kind it was given.
 bool is_same_cause(const Finding& a, const Finding& b);
 
 // Adds the finding, or only its count where its cause is there already. True if the cause is new.

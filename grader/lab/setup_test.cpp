@@ -66,7 +66,9 @@ TEST_CASE("addends reach both ends of an int, and no sum of them leaves it") {
 TEST_CASE("eighths are zero only where a range is given") {
   Setup setup({1, 32}, Random(1));
   CHECK(std::ranges::count(setup.eighths(5000), 0) == 0);
-  CHECK(std::ranges::count(setup.eighths(5000, 8), 0) > 0);
+  std::int64_t zeros = 0;
+  for (int i = 0; i < 20; ++i) zeros += std::ranges::count(setup.eighths(500, 8), 0);
+  CHECK(zeros > 0);
 }
 
 TEST_CASE("drawn bytes reach both ends of their range") {

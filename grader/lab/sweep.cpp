@@ -47,6 +47,7 @@ std::vector<Shape> edge_rectangles(Random& random) {
     shapes.push_back({draw_box(random, {3, 3}), {side, random.between(1, 3)}});
     shapes.push_back({draw_box(random, {3, 3}), {random.between(1, 3), side}});
   }
+  for (int width = 3; width <= 32; ++width) shapes.push_back({{1, 2}, width});
   for (int warps = 2; warps < 32; ++warps) {
     const int side = random.pick({4, 8, 16, 32});
     shapes.push_back({1, {side, 32 / side * warps}});
@@ -108,9 +109,10 @@ std::vector<std::pair<Shape, Shape>> growing_shapes(Random& random, Blocks block
     return pairs;
   }
   add(few, {random.between(11, 14), random.between(12, 14)}, {4, 4});
+  add(many, random.pick({Dim3(2), Dim3(1, 2)}), {4, 4});
+  if (blocks == Blocks::squares) return pairs;
   add(some, {random.between(2, 3), 1}, {1, 16});
   add(some, {1, random.between(2, 3)}, 16);
-  add(many, random.pick({Dim3(2), Dim3(1, 2)}), {4, 4});
   if (blocks == Blocks::three_dimensions) add(some, {2, 1, 2}, {1, 1, 16});
   return pairs;
 }

@@ -23,8 +23,9 @@ std::vector<Shape> ordinary_shapes(Random& random, Blocks blocks);
 // blocks than a block has threads. Of squares and of powers of two, every size.
 std::vector<Shape> edge_shapes(Random& random, Blocks blocks);
 
-// Pairs of launches with one block shape, of which the second has 16 times the blocks: along each
-// axis, with small and large blocks, and up to thousands of blocks.
+// Pairs of launches with one block shape, of which the second has 16 times the blocks: with small
+// and large blocks, and up to thousands of blocks. Grids of squares keep their proportions, and
+// others also grow along each axis alone.
 std::vector<std::pair<Shape, Shape>> growing_shapes(Random& random, Blocks blocks);
 
 // A block's size, for a budget that must not hold at one size alone.

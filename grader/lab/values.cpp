@@ -74,7 +74,11 @@ std::vector<int> Setup::addends(int count, int group) {
 }
 
 std::vector<float> Setup::eighths(int count, int largest) {
-  const std::vector<int> steps = ints(count, -8 * largest, 8 * largest);
+  const int most = 8 * largest;
+  // Values of one sign pile up, where those of both cancel.
+  const auto [low, high] = random_.pick<std::pair<int, int>>(
+      {{-most, most}, {-most, most}, {-most, most}, {most / 2, most}, {-most, -most / 2}});
+  const std::vector<int> steps = ints(count, low, high);
   std::vector<float> values(count);
   std::ranges::transform(steps, values.begin(), [](int n) { return static_cast<float>(n) / 8; });
   return values;

@@ -47,7 +47,8 @@ void cases(Plan& plan) {
   plan.edge({2, 20}, slots(40, INT_MAX, INT_MAX));
 
   plan.no_growth(Blocks::three_dimensions, one_slot_a_thread);
-  plan.scale({{23, 4, 3}, {16, 4, 4}}, {{129, 64, 8}, {8, 2, 2}}, ragged_end);
+  // More blocks than 16 bits can number.
+  plan.scale({65'600, 1}, {{129, 64, 8}, {8, 2, 2}}, ragged_end);
 }
 
 const Registration kLab({

@@ -19,7 +19,7 @@ void ones(Setup& setup) {
 }
 
 void mixed(Setup& setup) {
-  const std::vector<float> in = setup.eighths(setup.threads(), 8);
+  const std::vector<float> in = setup.eighths(setup.threads(), 100);
   add_up(setup, in, setup.eighths(setup.blocks(), 100'000));
 }
 
@@ -29,7 +29,7 @@ void none_zero(Setup& setup) {
 }
 
 void largest(Setup& setup) {
-  add_up(setup, std::vector<float>(setup.threads(), 8), {-100'000, 100'000, 0});
+  add_up(setup, std::vector<float>(setup.threads(), 100), {-100'000, 100'000, 0});
 }
 
 // Zero is a value like any other, and must not be taken for "done" or "empty".
@@ -65,7 +65,7 @@ const Registration kLab({
     .budget = "the work of the busiest thread may grow with the block, not with the grid.",
     .cases = cases,
     .teaches = Lesson::lost_update,
-    .ranges = {{"blockDim", 1, 1024}, {"in", -8, 8}, {"totals", -100'000, 100'000}},
+    .ranges = {{"blockDim", 1, 1024}, {"in", -100, 100}, {"totals", -100'000, 100'000}},
     .reference_work = 25,
 });
 

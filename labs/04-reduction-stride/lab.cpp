@@ -33,7 +33,7 @@ void cases(Plan& plan) {
   }
 
   plan.budget({1, 1024}, between(1, 1000), busiest_accesses(128));
-  for (int block = 128; block <= 1024; block *= 2) {
+  for (int block = 64; block <= 1024; block *= 2) {
     plan.budget({random.between(2, 6), block}, huge, busiest_accesses(128));
   }
   plan.scale({1100, 64}, {8200, 256}, between(-1000, 1000));

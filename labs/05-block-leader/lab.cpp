@@ -14,7 +14,7 @@ std::vector<float> give_input(Setup& setup, const std::vector<float>& in) {
 // The last block has `missing` fewer values than threads.
 Maker short_by(int missing) {
   return [=](Setup& setup) {
-    const std::vector<float> in = setup.eighths(setup.threads() - missing, 8);
+    const std::vector<float> in = setup.eighths(setup.threads() - missing, 100);
     setup.output("sums", give_input(setup, in)).per_block(1);
   };
 }
@@ -51,7 +51,7 @@ void cases(Plan& plan) {
   }
   plan.edge({1, 256}, short_by(255));
   plan.edge({3, 40}, all_alike(0));  // A sum of zero must be written like any other.
-  plan.edge({1, 1024}, all_alike(8));
+  plan.edge({1, 1024}, all_alike(100));
 
   plan.no_growth(Blocks::one_dimension, short_by(0));
   plan.scale({1100, 64}, {8200, 256}, short_by(37));
@@ -64,7 +64,7 @@ const Registration kLab({
     .bug = Kind::wrong_result,
     .budget = "the work of the busiest thread may grow with the block, not with the grid.",
     .cases = cases,
-    .ranges = {{"blockDim", 1, 1024}, {"in", -8, 8}, {"n", 1}},
+    .ranges = {{"blockDim", 1, 1024}, {"in", -100, 100}, {"n", 1}, {"sums", 0, 0}},
     .reference_work = 100,
 });
 

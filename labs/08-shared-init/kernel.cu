@@ -3,7 +3,7 @@
 //
 // The launch is one-dimensional, with any number of blocks and 1 to 1024 threads a block. n >= 0,
 // and it may be far more or less than the number of threads.
-// Budget: with 128 to 256 threads a block and at most 32 elements a thread, a block accesses counts
+// Budget: with 128 to 256 threads a block and 16 to 32 elements a thread, a block accesses counts
 // at most 1,024 times, and no thread makes more than 2,000 accesses to global and shared memory.
 __global__ void histogram(const unsigned char* data, int n, int* counts) {
   __shared__ int bins[64];

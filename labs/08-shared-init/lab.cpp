@@ -51,7 +51,8 @@ void cases(Plan& plan) {
 
   for (const int block : {256, whole_warps(random, 128, 224)}) {
     const int grid = random.between(4, 20);
-    const Maker many = values(grid * block * 32 - random.between(0, 1000));
+    const Maker many = values(grid * block * (block == 256 ? 32 : random.between(17, 31)) -
+                              random.between(0, 300));
     plan.budget({grid, block}, many, block_accesses("counts", 1024));
     plan.budget({grid, block}, many, busiest_accesses(2000));
   }
@@ -63,7 +64,7 @@ const Registration kLab({
     .title = "Somebody's leftovers",
     .kernel = {"histogram", "const unsigned char* data, int n, int* counts"},
     .bug = Kind::uninitialized,
-    .budget = "with 128 to 256 threads a block and at most 32 elements a thread, a block accesses "
+    .budget = "with 128 to 256 threads a block and 16 to 32 elements a thread, a block accesses "
               "counts at most 1,024 times, and no thread makes more than 2,000 accesses to global "
               "and shared memory.",
     .cases = cases,

@@ -4,8 +4,8 @@
 // Blocks are square, from 1 by 1 to 32 by 32 threads, and there are just enough to cover c, x
 // across and y down. m, n and k are at least 1, and need not be multiples of the block's side.
 // No number is larger than 10^12 either way. c starts as garbage.
-// Budget: with a side of 12 or more and k up to 64, a block reads at most 8 * side * k bytes of a
-// and as many of b, and no thread makes more than 1,000 accesses to global and shared memory.
+// Budget: with a side of 12 or more and k from 2 * side to 64, a block reads at most 8 * side * k
+// bytes of a and as many of b, and no thread makes over 1,000 accesses to global and shared memory.
 __global__ void multiply(const float* a, const float* b, float* c, int m, int n, int k) {
   __shared__ float tile_a[32][32];
   __shared__ float tile_b[32][32];

@@ -88,10 +88,11 @@ void cases(Plan& plan) {
     if (launch.grid.count() == 1) plan.edge(launch, product(side, side, side + 1, none_zero));
   }
   plan.edge({1, {32, 32}}, product(32, 32, 65, rounded));
-  plan.edge({1, {6, 6}}, product(6, 5, 1100, exact));  // Too long to load at once.
+  plan.edge({1, {32, 32}}, product(32, 2, 390, exact));  // Its rows of a outgrow shared memory.
+  plan.edge({1, {6, 6}}, product(6, 5, 1100, exact));    // Too long to load at once.
 
-  for (const int side : {16, random.between(12, 15), random.between(17, 24)}) {
-    const int k = side == 16 ? 64 : side * random.between(2, 64 / side);
+  for (const int side : {16, random.between(12, 15), random.between(17, 32)}) {
+    const int k = side == 16 ? 64 : random.between(2 * side, 64);
     const Dim3 grid = side == 16 ? Dim3(2, 2) : random.pick({Dim3(1), Dim3(2), Dim3(1, 2)});
     const int bytes = 8 * side * k;
     for (const Limit& limit :
@@ -108,9 +109,9 @@ const Registration kLab({
     .title = "The second barrier",
     .kernel = {"multiply", "const float* a, const float* b, float* c, int m, int n, int k"},
     .bug = Kind::race,
-    .budget = "with a side of 12 or more and k up to 64, a block reads at most 8 * side * k bytes "
-              "of a and as many of b, and no thread makes more than 1,000 accesses to global and "
-              "shared memory.",
+    .budget = "with a side of 12 or more and k from 2 * side to 64, a block reads at most 8 * side "
+              "* k bytes of a and as many of b, and no thread makes over 1,000 accesses to global "
+              "and shared memory.",
     .cases = cases,
     .teaches = Lesson::missing_barrier,
     .ranges = {{"blockDim.x", 1, 32},

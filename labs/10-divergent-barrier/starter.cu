@@ -4,7 +4,7 @@
 //
 // The launch is one-dimensional, with 1 to 1024 threads a block. steps >= 0. Temperatures are from
 // 0 to 500,000,000. out starts as garbage.
-// Budget: with 128 or more threads a block and up to 8 steps, a block reads at most 8 bytes of in
+// Budget: with 128 or more threads a block and 4 to 8 steps, a block reads at most 8 bytes of in
 // for each cell, and no thread makes more than 128 accesses to global and shared memory together.
 __global__ void spread_heat(const int* in, int* out, int steps) {
   __shared__ int rod[1024];

@@ -42,7 +42,7 @@ void cases(Plan& plan) {
   plan.edge({1, 64}, between(1, 1000, 63));
   plan.edge({120, 64}, huge);
 
-  for (int block = 128; block <= 1024; block *= 2) {
+  for (int block = 64; block <= 1024; block *= 2) {
     const int grid = random.between(1, 3);
     const Maker maker = between(1, 1000, random.pick({0, random.between(1, 40)}));
     for (const Limit& limit :

@@ -54,8 +54,8 @@ const Registration kLab({
     .title = "Reading a moving target",
     .kernel = {"scan_blocks", "const int* in, int n, int* out"},
     .bug = Kind::race,
-    .budget = "a block of whole warps passes at most 64 barriers, and no thread makes more than "
-              "128 accesses to global and shared memory together.",
+    .budget = "a block of 4 or more whole warps passes at most 64 barriers, and no thread makes "
+              "more than 128 accesses to global and shared memory together.",
     .cases = cases,
     .teaches = Lesson::in_place_update,
     .ranges = {{"blockDim", 1, 1024}, any<int>("in"), {"n", 1}},

@@ -3,8 +3,8 @@
 //
 // The launch is one-dimensional, with any number of threads a block from 1 to 1024, and just enough
 // blocks to cover n. n >= 1, and sums fit an int. out starts as garbage.
-// Budget: a block of whole warps passes at most 64 barriers, and no thread makes more than 128
-// accesses to global and shared memory together.
+// Budget: a block of 4 or more whole warps passes at most 64 barriers, and no thread makes more
+// than 128 accesses to global and shared memory together.
 __global__ void scan_blocks(const int* in, int n, int* out) {
   __shared__ int sums[1024];
   int t = threadIdx.x;

@@ -63,8 +63,8 @@ const Registration kLab({
     .kernel = {"add_matrices", "const float* a, const float* b, float* c, int rows, int cols"},
     .bug = Kind::budget,
     .budget = "with rows and cols multiples of 32 and a side of 16 or 32, the warps' requests "
-              "touch at most 1.5 times the sectors that a, b and c fill. The busiest thread's work "
-              "never grows with them.",
+              "touch at most 1.5 times the sectors that a, b and c fill. No thread's work grows as "
+              "both sides grow alike.",
     .cases = cases,
     .weights = {.reported = 5, .shapes = 10, .edges = 10, .budget = 65, .scale = 10},
     .ranges = {{"blockDim.x", 1, 32},

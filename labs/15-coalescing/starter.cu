@@ -4,7 +4,7 @@
 // matrix: gridDim.x of them from top to bottom, and gridDim.y from left to right. rows and cols are
 // at least 1, and need not be multiples of the side. Sums fit a float. c starts as garbage.
 // Budget: with rows and cols multiples of 32 and a side of 16 or 32, the warps' requests touch at
-// most 1.5 times the sectors that a, b and c fill. The busiest thread's work never grows with them.
+// most 1.5 times the sectors that a, b and c fill. No thread's work grows as both sides grow alike.
 __global__ void add_matrices(const float* a, const float* b, float* c, int rows, int cols) {
   int side = blockDim.x;
   int row = blockIdx.x * side + threadIdx.x;
