@@ -34,7 +34,8 @@ class Judge {
         const std::function<bool()>& is_needless)
       : kernel_(kernel),
         cache_(cache),
-        index_(index),
+        case_(cache.cases()[index]),
+        data_(cache.data(index)),
         options_{.schedule = case_.schedule,
                  .may_reverse = case_.shape.threads() <= kSmallLaunch,
                  .count = case_.check == lab::Check::budget,
@@ -126,14 +127,17 @@ class Judge {
     }
   }
 
-  // The launch before it is the next case, which has other data and is no smaller.
+  // The launch before it is one of the same check, drawn from the seed.
   void launch_again() {
     if (case_.shape.threads() > kRelaunched) return;
-    const std::vector<lab::Case>& cases = cache_.cases();
-    const bool has_next = index_ + 1 < cases.size() && cases[index_ + 1].check == case_.check &&
-                          cases[index_ + 1].shape.threads() <= kRelaunched;
-    auto again = engine::simulate_after(kernel_, cache_.data(index_ + (has_next ? 1 : 0)).launch,
-                                        data_.launch, once(case_.schedule, Checks::all));
+    std::vector<std::size_t> others;
+    for (std::size_t i = 0; const lab::Case& other : cache_.cases()) {
+      if (other.check == case_.check && other.shape.threads() <= kRelaunched) others.push_back(i);
+      ++i;
+    }
+    const std::size_t before = others[lab::Random(case_.seed, case_.id).next() % others.size()];
+    auto again = engine::simulate_after(kernel_, cache_.data(before).launch, data_.launch,
+                                        once(case_.schedule, Checks::all));
     if (!again) return;
     again->work = trial_.outcome.work += again->work;
     Trial second(std::move(*again), data_);
@@ -156,9 +160,8 @@ class Judge {
 
   const engine::Kernel& kernel_;
   CaseCache& cache_;
-  std::size_t index_;
-  const lab::Case& case_ = cache_.cases()[index_];
-  const lab::CaseData& data_ = cache_.data(index_);
+  const lab::Case& case_;
+  const lab::CaseData& data_;
   engine::LaunchOptions options_;
   Trial trial_{engine::simulate(kernel_, data_.launch, options_), data_};
 };

@@ -8,6 +8,11 @@
 #include <tuple>
 
 namespace clinic::lab {
+namespace {
+
+constexpr std::int64_t kCheapLaunch = 4096;
+
+}  // namespace
 
 std::uint64_t Growth::most_from(std::uint64_t work) const {
   return reference_work == 0 ? work : std::min(work, 8 * reference_work);
@@ -64,8 +69,15 @@ void Plan::no_growth(const Shape& small, const Shape& large, Maker maker) {
   added.growth = {small, static_cast<std::uint64_t>(lab_.reference_work)};
 }
 
-void Plan::no_growth(Blocks blocks, const Maker& maker) {
-  for (const auto& [small, large] : growing_shapes(random_, blocks)) no_growth(small, large, maker);
+void Plan::no_growth(Blocks blocks, const std::vector<Maker>& makers) {
+  std::size_t turn = random_.next() % makers.size();
+  for (const auto& [small, large] : growing_shapes(random_, blocks)) {
+    if (large.threads() <= kCheapLaunch) {
+      for (const Maker& maker : makers) no_growth(small, large, maker);
+    } else {
+      no_growth(small, large, makers[turn++ % makers.size()]);
+    }
+  }
 }
 
 void Plan::scale(const Shape& simulated, const Shape& on_gpu, const Maker& maker) {

@@ -61,8 +61,9 @@ class Plan {
   // The budget "does not grow": `large` has 16 times the blocks of `small`, of the same shape.
   void no_growth(const Shape& small, const Shape& large, Maker maker);
 
-  // The same, at several pairs of shapes that are drawn from the seed.
-  void no_growth(Blocks blocks, const Maker& maker);
+  // The same, at several pairs of shapes that are drawn from the seed. Give a maker for each sort
+  // of input that a kernel could treat apart, such as an odd size. They share the costly pairs.
+  void no_growth(Blocks blocks, const std::vector<Maker>& makers);
 
   // Some 70,000 threads for the simulator, and millions for the GPU, which also times them.
   void scale(const Shape& simulated, const Shape& on_gpu, const Maker& maker);

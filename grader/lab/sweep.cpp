@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <set>
 
 namespace clinic::lab {
 namespace {
@@ -88,6 +89,16 @@ Dim3 draw_block(Random& random, Blocks blocks, int threads) {
 
 }  // namespace
 
+std::vector<int> telling_sizes(int block, int most) {
+  std::set<int> sizes;
+  for (const int seam : {1, 32, 64, block / 2, block - 32, block, block + 32, 2 * block}) {
+    for (const int size : {seam - 1, seam, seam + 1}) {
+      if (size >= 1 && size <= most) sizes.insert(size);
+    }
+  }
+  return {sizes.begin(), sizes.end()};
+}
+
 int whole_warps(Random& random, int fewest_threads, int most_threads) {
   return 32 * random.between(blocks_for(fewest_threads, 32), most_threads / 32);
 }
@@ -100,17 +111,20 @@ std::vector<std::pair<Shape, Shape>> growing_shapes(Random& random, Blocks block
         {{grid, block}, {{grid.x * times.x, grid.y * times.y, grid.z * times.z}, block}});
   };
   const int few = random.between(4, 9);
-  const int some = random.between(24, 96);
+  const int some = random.between(24, 64);
   const int many = random.pick({256, 512, random.between(130, 500)});
   if (blocks == Blocks::one_dimension || blocks == Blocks::powers_of_two) {
     add(few, random.between(130, 200), 16);
-    add(some, random.between(2, 6), 16);
+    add(some, random.between(2, 4), 16);
     add(many, 2, 16);
     return pairs;
   }
   add(few, {random.between(11, 14), random.between(12, 14)}, {4, 4});
   add(many, random.pick({Dim3(2), Dim3(1, 2)}), {4, 4});
-  if (blocks == Blocks::squares) return pairs;
+  if (blocks == Blocks::squares) {
+    add(some, {random.between(1, 2), 2}, {4, 4});
+    return pairs;
+  }
   add(some, {random.between(2, 3), 1}, {1, 16});
   add(some, {1, random.between(2, 3)}, 16);
   if (blocks == Blocks::three_dimensions) add(some, {2, 1, 2}, {1, 1, 16});

@@ -28,6 +28,10 @@ std::vector<Shape> edge_shapes(Random& random, Blocks blocks);
 // others also grow along each axis alone.
 std::vector<std::pair<Shape, Shape>> growing_shapes(Random& random, Blocks blocks);
 
+// Sizes of data from 1 to `most` that end at the seam of a warp, of half a block or of a block, or
+// on either side of one.
+std::vector<int> telling_sizes(int block, int most);
+
 // A block's size, for a budget that must not hold at one size alone.
 int whole_warps(Random& random, int fewest_threads, int most_threads);
 

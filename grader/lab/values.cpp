@@ -75,9 +75,9 @@ std::vector<int> Setup::addends(int count, int group) {
 
 std::vector<float> Setup::eighths(int count, int largest) {
   const int most = 8 * largest;
-  // Values of one sign pile up, where those of both cancel.
+  // Values of one sign pile up, and tiny ones of both often cancel.
   const auto [low, high] = random_.pick<std::pair<int, int>>(
-      {{-most, most}, {-most, most}, {-most, most}, {most / 2, most}, {-most, -most / 2}});
+      {{-most, most}, {-most, most}, {-most, most}, {-1, 1}, {most / 2, most}, {-most, -most / 2}});
   const std::vector<int> steps = ints(count, low, high);
   std::vector<float> values(count);
   std::ranges::transform(steps, values.begin(), [](int n) { return static_cast<float>(n) / 8; });

@@ -44,9 +44,10 @@ void cases(Plan& plan) {
   for (const Shape& shape : {Shape{1, 1}, Shape{1, 32}, Shape{{2, 2}, {4, 2, 2}}}) {
     plan.edge(shape, slots(0));
   }
+  for (const int n : telling_sizes(96, 192)) plan.edge({2, 96}, slots(n));
   plan.edge({2, 20}, slots(40, INT_MAX, INT_MAX));
 
-  plan.no_growth(Blocks::three_dimensions, one_slot_a_thread);
+  plan.no_growth(Blocks::three_dimensions, {one_slot_a_thread, ragged_end});
   // More blocks than 16 bits can number.
   plan.scale({65'600, 1}, {{129, 64, 8}, {8, 2, 2}}, ragged_end);
 }

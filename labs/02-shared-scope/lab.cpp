@@ -83,6 +83,10 @@ void cases(Plan& plan) {
     plan.edge({1, 5}, [=](Setup& setup) { search(setup, "cuda", {'a', static_cast<char>(pad)}); });
   }
   plan.edge({1, 1}, all_alike(1));
+  for (const int n : telling_sizes(64, 128)) {
+    plan.edge({blocks_for(n, 64), 64},
+              [=](Setup& setup) { search(setup, std::string(n, 'a'), "aaa"); });
+  }
 
   for (const auto& [block, m] : {std::pair{256, 8}, {64, 32}, {8, 32}, {1024, 3}}) {
     plan.budget({3, block}, all_alike(m), block_reads("text", 2 * (block + m - 1)));

@@ -53,7 +53,7 @@ void cases(Plan& plan) {
   }
   plan.edge({3, 1024}, largest);
 
-  plan.no_growth(Blocks::three_dimensions, mixed);
+  plan.no_growth(Blocks::three_dimensions, {mixed});
   plan.scale({{37, 10, 3}, {8, 4, 2}}, {{129, 64, 8}, {8, 2, 2}}, mixed);
 }
 

@@ -50,10 +50,11 @@ void cases(Plan& plan) {
     if (most > 0) plan.edge(shape, short_by(random.pick({1, most, random.between(1, most)})));
   }
   plan.edge({1, 256}, short_by(255));
+  for (const int n : telling_sizes(128, 128)) plan.edge({1, 128}, short_by(128 - n));
   plan.edge({3, 40}, all_alike(0));  // A sum of zero must be written like any other.
   plan.edge({1, 1024}, all_alike(100));
 
-  plan.no_growth(Blocks::one_dimension, short_by(0));
+  plan.no_growth(Blocks::one_dimension, {short_by(0), short_by(1)});
   plan.scale({1100, 64}, {8200, 256}, short_by(37));
 }
 

@@ -33,9 +33,10 @@ void cases(Plan& plan) {
     plan.edge(shape, short_by(random.pick({0, 1, 2 * block - 1}), INT_MAX));
     plan.edge(shape, short_by(std::min(block + random.between(-1, 1), 2 * block - 1), 2));
   }
+  for (const int n : telling_sizes(96, 192)) plan.edge({2, 96}, short_by(192 - n));
   for (int n = 1; n <= 16; ++n) plan.edge({1, 8}, elements(n));
 
-  plan.no_growth(Blocks::one_dimension, short_by(random.between(0, 5)));
+  plan.no_growth(Blocks::one_dimension, {short_by(0), short_by(1), short_by(2)});
   plan.scale({274, 256}, {8200, 256}, short_by(293));
 }
 

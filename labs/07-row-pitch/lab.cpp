@@ -46,6 +46,18 @@ void windowed(Setup& setup) {
   image(size.x, size.y, rgb_pitch, size.x + random.pick({0, 1, random.between(2, 40)}))(setup);
 }
 
+void aligned_full(Setup& setup) {
+  const auto& [grid, block] = setup.shape();
+  const int width = grid.x * block.x;
+  image(width, grid.y * block.y, blocks_for(3 * width, 64) * 64, blocks_for(width, 64) * 64)(setup);
+}
+
+void tight(Setup& setup) {
+  const auto& [grid, block] = setup.shape();
+  const int width = grid.x * block.x;
+  image(width, grid.y * block.y, 3 * width, width)(setup);
+}
+
 void nearly_full(Setup& setup) {
   const auto& [grid, block] = setup.shape();
   const int width = grid.x * block.x - block.x / 8;
@@ -66,7 +78,7 @@ void cases(Plan& plan) {
   plan.edge({{1, 2}, {4, 2}}, image(3, 3, 70'001, 66'000));
   plan.edge({{1, 2}, {4, 2}}, image(1, 3, 3, 1));
 
-  plan.no_growth(Blocks::two_dimensions, nearly_full);
+  plan.no_growth(Blocks::two_dimensions, {nearly_full, aligned_full, tight});
   plan.scale({{13, 21}, {32, 8}}, {{60, 135}, {32, 8}}, nearly_full);
 }
 

@@ -44,8 +44,8 @@ void cases(Plan& plan) {
     if (random.one_in(3)) plan.edge(shape, values(2 * threads, value, value, kLargestTotal));
   }
   for (const Shape& shape : {Shape{1, 1}, Shape{2, 64}, Shape{70, 2}}) plan.edge(shape, values(0));
-  for (int block = 30; block < 50; ++block) {
-    plan.edge({1, block}, values(200, 0, kBins - 1, kLargestTotal));
+  for (const int n : telling_sizes(96, 200)) {
+    plan.edge({random.between(1, 2), 96}, values(n, 0, kBins - 1, kLargestTotal));
   }
   plan.edge({1, 256}, values(66'000, 7, 7));  // Too many for a 16-bit bin.
 

@@ -57,6 +57,7 @@ void cases(Plan& plan) {
     if (block < 300) plan.edge(shape, rounded(random.between(1, 2 * block)));
   }
   for (const int cols : {1, 2, 513, 999}) plan.edge({1, 1000}, exact(cols));
+  for (const int cols : telling_sizes(128, 257)) plan.edge({2, 128}, exact(cols));
   plan.edge({2, 6}, exact(2500));  // Too long to hold in the shared array.
 
   for (const int block : {768, whole_warps(random, 256, 736), whole_warps(random, 800, 1024)}) {

@@ -30,7 +30,7 @@ void cases(Plan& plan) {
     }
     plan.edge({4, block}, huge);
     plan.edge({1, block}, between(0, 0));
-    for (const int left : {1, 31, 32, 33, block / 2 + 1, block - 1}) {
+    for (const int left : {1, 31, 32, 33, block / 2, block / 2 + 1, block - 32, block - 1}) {
       plan.edge({random.between(1, 2), block}, between(-1000, -1, block - left));
     }
   }
@@ -41,10 +41,11 @@ void cases(Plan& plan) {
   plan.edge({70, 64}, between(-1000, 1000, 5));
   plan.edge({1, 64}, between(1, 1000, 63));
   plan.edge({120, 64}, huge);
+  plan.edge({40, 128}, between(-1, 1));  // Many a part adds up to 0 or -1.
 
   for (int block = 64; block <= 1024; block *= 2) {
     const int grid = random.between(1, 3);
-    const Maker maker = between(1, 1000, random.pick({0, random.between(1, 40)}));
+    const Maker maker = between(1, 1000, block == 256 || block == 1024 ? 0 : random.between(1, 40));
     for (const Limit& limit :
          {block_barriers(8), total_atomics(64 * grid), busiest_accesses(128)}) {
       plan.budget({grid, block}, maker, limit);

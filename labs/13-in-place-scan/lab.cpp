@@ -39,10 +39,12 @@ void cases(Plan& plan) {
     plan.edge(shape, huge);
   }
   plan.edge({3, 40}, between(0, 0));
+  plan.edge({60, 96}, between(-1, 1));  // Many a part adds up to 0 or -1.
+  for (const int n : telling_sizes(128, 128)) plan.edge({1, 128}, between(1, 1000, 128 - n));
 
   for (const int block : {1024, whole_warps(random, 128, 480), whole_warps(random, 544, 992)}) {
     const Shape shape{random.between(1, 3), block};
-    const Maker maker = between(1, 1000, random.pick({0, random.between(1, 40)}));
+    const Maker maker = between(1, 1000, block < 512 || block == 1024 ? 0 : random.between(1, 40));
     for (const Limit& limit : {block_barriers(64), busiest_accesses(128)})
       plan.budget(shape, maker, limit);
   }

@@ -64,9 +64,10 @@ void cases(Plan& plan) {
     plan.edge(shape, random.pick<Maker>({counting, one_a_block, drawn(9, 9), drawn(9, -10, most)}));
   }
   plan.edge({2, 1024}, counting);
+  for (const int n : telling_sizes(128, 128)) plan.edge({2, 128}, drawn(9, -5, 128 - n));
   for (const int limit : edges_of(INT_MIN, INT_MAX)) plan.edge({3, 50}, around(limit));
 
-  plan.no_growth(Blocks::one_dimension, counting);
+  plan.no_growth(Blocks::one_dimension, {counting, drawn(9, -10, 1)});
   plan.scale({1100, 64}, {8200, 256}, drawn(100'000, 99'000, 37));
 }
 

@@ -35,11 +35,13 @@ void cases(Plan& plan) {
     plan.ordinary({{1 + i % 3, random.between(1, 4)}, {side, side}},
                   short_by(fewer_rows, fewer_cols));
   }
-  // A single row, a single column, and the matrix ending one short of the grid each way.
+  // A single row, a single column, a whole square, and the matrix ending one short of the grid each
+  // way.
   for (int side = 1; side <= 32; ++side) {
     const Dim3 block(side, side);
     plan.edge({{1, 2}, block}, short_by(side - 1, 0));
     plan.edge({{2, 1}, block}, short_by(0, side - 1));
+    plan.edge({1, block}, whole);
     plan.edge({1, block}, short_by(side > 1 ? 1 : 0, side > 1 ? 1 : 0));
   }
   for (const Dim3 grid : {Dim3(1, 70), Dim3(70, 1), Dim3(9, 13), Dim3(13, 9)}) {
@@ -53,7 +55,7 @@ void cases(Plan& plan) {
     plan.budget({size, {32, 32}}, whole, limit);
     plan.budget({{2 * size.x, 2 * size.y}, {16, 16}}, whole, limit);
   }
-  plan.no_growth(Blocks::squares, whole);
+  plan.no_growth(Blocks::squares, {whole, short_by(1, 1)});
   plan.scale({{7, 10}, {32, 32}}, {{48, 64}, {32, 32}}, short_by(5, 0));
 }
 

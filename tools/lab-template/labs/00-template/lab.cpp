@@ -30,7 +30,7 @@ void cases(Plan& plan) {
   }
   for (const Shape& shape : edge_shapes(random, Blocks::one_dimension)) plan.edge(shape, mixed);
 
-  plan.no_growth(Blocks::one_dimension, mixed);
+  plan.no_growth(Blocks::one_dimension, {mixed});
   plan.scale({274, 256}, {8200, 256}, mixed);
 }
 
