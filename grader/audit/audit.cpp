@@ -64,8 +64,7 @@ void add_surprise(Part& part, std::string_view expectation, const grade::Result&
 }
 
 std::string opening_comment(const std::filesystem::path& path) {
-  const compile::SourceText source(lab::read_source(path).bytes);
-  return source.text().substr(0, source.code().find_first_not_of(" \t\n"));
+  return std::string(compile::SourceText(lab::read_source(path).bytes).opening_comment());
 }
 
 void audit_contract(const Subject& subject, Part& part) {

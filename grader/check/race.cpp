@@ -78,7 +78,9 @@ int blame_of(const ThreadAccess& access) {
 Fault fault_of(const Conflict& conflict, const sim::Code& code, bool trusts_volatile) {
   const auto& [fault, address, size, a, b] = conflict;
   if (fault != Fault::race) return fault;
-  if (trusts_volatile) return Fault::race_despite_volatile;
+  const bool in_one_warp = a.thread.block == b.thread.block &&
+                           a.thread.rank / sim::kWarpSize == b.thread.rank / sim::kWarpSize;
+  if (trusts_volatile && !(in_one_warp && code.has_exchange)) return Fault::race_despite_volatile;
   if (is_atomic(a.action) || is_atomic(b.action)) return fault;
   if ((code.has_fence && code.has_atomic) || code.has_compare_and_swap || code.has_atomic_flag) {
     return Fault::race_despite_lock;

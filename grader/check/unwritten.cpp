@@ -54,8 +54,9 @@ class UnwrittenChecker final : public Checker {
   static void note_copy(const sim::Origin& origin, const Names& names, Finding& finding) {
     if (!sim::is_shared(origin.where)) return;
     const ptx::SourceVariable* own = names.struct_declared_on(origin.line);
-    const ptx::SourceVariable& shared = finding.element->variable;
-    if (own == nullptr || (!shared.extents.empty() && shared.element_size != 1)) return;
+    const Element& shared = finding.element.value();
+    const bool is_raw = shared.space == Space::dynamic_shared && shared.variable.element_size == 1;
+    if (own == nullptr || (!is_raw && shared.variable_bytes != own->size())) return;
     finding.fault = Fault::unwritten_copy;
     finding.details = {own->name};
   }

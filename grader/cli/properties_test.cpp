@@ -49,7 +49,9 @@ std::vector<compile::Source> sources_of(const lab::Lab& lab, const lab::Workbook
   return sources;
 }
 
-// One program holds them all, each in a namespace, since nvcc takes seconds.
+// One program holds them all, each in a namespace, since nvcc takes seconds. `check` gives lines
+// only in a file that exists, and a cached program outlives its folder, so they are said to be
+// /dev/null's.
 std::string kernels_of(const lab::Lab& lab, const std::vector<compile::Source>& sources) {
   std::string includes;
   std::string code;
@@ -61,9 +63,10 @@ std::string kernels_of(const lab::Lab& lab, const std::vector<compile::Source>& 
       if (line.starts_with("#define"))
         forget += fmt::format("#undef {}\n", support::between(line, " ", " "));
     }
-    code +=
-        fmt::format("#define {0} {0}{1}\nnamespace sample{1} {{\n#line 1\n{2}\n}}\n#undef {0}\n{3}",
-                    lab.kernel.name, i, sources[i].bytes, forget);
+    code += fmt::format(
+        "#define {0} {0}{1}\nnamespace sample{1} {{\n#line 1 \"/dev/null\"\n{2}\n}}\n#undef "
+        "{0}\n{3}",
+        lab.kernel.name, i, sources[i].bytes, forget);
     table += fmt::format("(void*)sample{1}::{0}{1},", lab.kernel.name, i);
   }
   return fmt::format("{}{}void* const kKernels[] = {{{}}};\n", includes, code, table);

@@ -30,7 +30,10 @@ void check_marks(const Trace& trace) {
   };
   std::set<Mark> marks;
   for (const Touch& touch : touches_of(trace)) marks.insert(touch.mark);
-  if (marks.contains(Mark::race)) CHECK(has_finding(Kind::race));
+  if (marks.contains(Mark::race)) {
+    CHECK(
+        (has_finding(Kind::race) || trace.findings.at(0).fault == check::Fault::unordered_atomics));
+  }
   if (marks.contains(Mark::unwritten)) CHECK(has_finding(Kind::uninitialized));
   if (marks.contains(Mark::stray)) {
     CHECK((has_finding(Kind::out_of_bounds) || has_finding(Kind::wrong_result)));

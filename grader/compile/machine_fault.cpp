@@ -32,7 +32,8 @@ std::string machine_fault_in(std::string_view log) {
                                [&](auto phrase) { return support::contains(log, phrase); });
   };
   if (has_any({"No space left on device", "Disk quota exceeded"})) return kFullDisk;
-  if (has_any({"Too many open files", "cannot open shared object file"})) return kNoDescriptors;
+  if (has_any({"Too many open files", "cannot open shared object file", "could not be opened"}))
+    return kNoDescriptors;
   if (has_any({"Resource temporarily unavailable", "Cannot fork"})) {
     return "the compiler could start no more processes. Try again when the machine is less busy.";
   }

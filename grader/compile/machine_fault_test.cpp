@@ -33,13 +33,17 @@ std::string step_of(const support::Descendant& process) {
 // What a right file with a main() is told, when each process of that step gets the fault once it is
 // seen, or only the first does. Nothing, if none was seen in time.
 std::optional<std::string> told_with(Injection inject, const std::string& step, bool every_time) {
+  std::set<pid_t> others;
+  for (const support::Descendant& process : support::family_of(::getpid()))
+    others.insert(process.id);
   auto build = std::async(std::launch::async, [] {
     return told(Compiler().build({"", kernel("") + kMain}, kFill, Form::optimised_cubin));
   });
   std::set<pid_t> hit;
   while (build.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) {
     for (const support::Descendant& process : support::family_of(::getpid())) {
-      if (process.depth == 0 || step_of(process) != step || (!every_time && !hit.empty())) continue;
+      if (others.contains(process.id) || step_of(process) != step || (!every_time && !hit.empty()))
+        continue;
       if (hit.insert(process.id).second) inject(process.id);
     }
   }
@@ -48,7 +52,7 @@ std::optional<std::string> told_with(Injection inject, const std::string& step, 
 
 void expect_no_rejection(Injection inject, bool every_time) {
   int injected = 0;
-  for (const char* step : {"server", "worker", "nvcc", "cc1plus", "cicc", "ptxas"}) {
+  for (const std::string step : {"server", "worker", "nvcc", "cc1plus", "cicc", "ptxas"}) {
     const auto said = told_with(inject, step, every_time);
     if (!said) continue;
     ++injected;

@@ -40,6 +40,12 @@ Outcome compile_confined(const Toolkit& toolkit, const Nvrtc& nvrtc, const Job& 
   support::limit_resources({.cpu_time = job.limits.cpu_time,
                             .memory = job.limits.memory,
                             .file_size = job.limits.output});
+  // NVRTC would catch these and exit, which looks like its crash. We are ended by SIGKILL alone.
+  sigset_t requests;
+  ::sigemptyset(&requests);
+  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) ::sigaddset(&requests, signal);
+  if (job.tool == Tool::nvrtc) ::sigprocmask(SIG_BLOCK, &requests, nullptr);
+
   support::Access access{.readable = toolkit.headers};
   if (job.tool == Tool::nvcc) {
     access = nvcc_access(toolkit);

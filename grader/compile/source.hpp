@@ -34,6 +34,11 @@ class SourceText {
   [[nodiscard]] const std::vector<std::string_view>& words() const { return words_; }
   [[nodiscard]] const std::vector<Include>& includes() const { return includes_; }
 
+  // All that comes before the first code.
+  [[nodiscard]] std::string_view opening_comment() const {
+    return std::string_view(text_).substr(0, code_.find_first_not_of(" \t\n"));
+  }
+
   [[nodiscard]] bool mentions(std::string_view word) const;
   [[nodiscard]] std::optional<int> first_line_with(std::string_view word,
                                                    std::string_view after = {}) const;

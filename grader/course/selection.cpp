@@ -6,16 +6,11 @@
 #include <set>
 #include <tuple>
 
-#include "compile/source.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace clinic::course {
 namespace {
-
-std::string normalised(std::string_view bytes) {
-  return std::string(support::trim(compile::SourceText(bytes).text()));
-}
 
 // Each folder that holds a copy of the workbook: "" or "clinic/".
 std::set<std::string> workbook_roots(const Layout::Placed& placed, Labs labs) {
@@ -59,7 +54,8 @@ auto rank(const Candidate& c) {
 }  // namespace
 
 bool is_copy_of(const std::filesystem::path& original, const Text& text) {
-  return exists(original) && normalised(support::read_file(original)) == normalised(text.bytes);
+  return exists(original) &&
+         lab::are_alike_below_contract(support::read_file(original), text.bytes);
 }
 
 Candidates choose_candidates(std::span<const Layout::Placed* const> uploads,

@@ -11,7 +11,8 @@
 
 namespace clinic::course {
 
-// Whether it is the workbook's file `original`, whatever ends its lines. False if there is none.
+// Whether it is the workbook's file `original`, whatever its contract and line endings. False if
+// there is none.
 bool is_copy_of(const std::filesystem::path& original, const Text& text);
 
 struct Candidate {

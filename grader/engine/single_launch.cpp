@@ -45,15 +45,16 @@ std::vector<ptx::SourceVariable> written_variables(const sim::Program& program, 
   return written;
 }
 
-Outcome launch_on(Engine& engine, const Kernel& kernel, const Launch& launch,
-                  LaunchOptions options) {
+std::vector<sim::Region*> place_buffers(const Launch& launch, Engine& engine) {
   std::vector<sim::Region*> regions;
-  std::uint64_t elements = 0;
-  for (const Buffer& buffer : launch.buffers) {
-    regions.push_back(&place(buffer, engine.memory()));
-    elements += buffer.count();
-  }
+  for (const Buffer& buffer : launch.buffers) regions.push_back(&place(buffer, engine.memory()));
+  return regions;
+}
 
+Outcome launch_on(Engine& engine, const Kernel& kernel, const Launch& launch,
+                  const std::vector<sim::Region*>& regions, LaunchOptions options) {
+  std::uint64_t elements = 0;
+  for (const Buffer& buffer : launch.buffers) elements += buffer.count();
   sim::Launch simulated{launch.shape, launch.dynamic_shared};
   simulated.limits = limits_by_size(launch.shape, elements);
   for (const Argument& argument : launch.arguments) {
@@ -87,7 +88,8 @@ Outcome simulate(const Kernel& kernel, const Launch& launch, LaunchOptions optio
   }
   Engine engine;
   engine.memory().add_variables(program->module(), program->variables());
-  Outcome outcome = launch_on(engine, kernel, launch, std::move(options));
+  Outcome outcome =
+      launch_on(engine, kernel, launch, place_buffers(launch, engine), std::move(options));
   if (kernel.debug() != nullptr) outcome.written_variables = written_variables(*program, engine);
 
   // This comes last so that the simulator need not wait for the assembler's figures.
@@ -101,9 +103,12 @@ std::optional<Outcome> simulate_after(const Kernel& kernel, const Launch& first,
                                       const Launch& second, const LaunchOptions& options) {
   Engine engine;
   engine.memory().add_variables(kernel.debug()->module(), kernel.debug()->variables());
-  const Outcome before = launch_on(engine, kernel, first, options);
+  const std::vector<sim::Region*> seconds = place_buffers(second, engine);
+  const Outcome before =
+      launch_on(engine, kernel, first, place_buffers(first, engine),
+                {options.schedule, options.checks, false, false, false, options.abandon});
   if (before.status != Outcome::Status::finished || !before.findings.empty()) return std::nullopt;
-  Outcome outcome = launch_on(engine, kernel, second, options);
+  Outcome outcome = launch_on(engine, kernel, second, seconds, options);
   outcome.work += before.work;
   return outcome;
 }

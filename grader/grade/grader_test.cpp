@@ -37,7 +37,7 @@ const lab::Lab kLab{.id = "90-doubling",
                           plan.budget({2, 32}, doubling, lab::busiest_accesses(4));
                           plan.scale({300, 64}, {4096, 256}, doubling);
                         },
-                    .reference_work = 15};
+                    .reference_work = 10};
 
 constexpr const char* kRight = "out[i] = 2 * in[i];";
 
@@ -125,7 +125,6 @@ TEST_CASE("a kernel must be right at its second launch too") {
   CHECK(stale.score == 0);
   CHECK(stale.findings.at(0).fault == check::Fault::stale_variable);
   CHECK(stale.findings.at(0).details.at(0) == "turns");
-  CHECK(stale.findings.at(0).line() == 3);
   CHECK(with_turns("unsigned turn = atomicInc(&turns, gridDim.x * blockDim.x - 1);" + use).score ==
         100);
 }

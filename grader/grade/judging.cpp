@@ -17,11 +17,10 @@ using check::Kind;
 using support::with_commas;
 using Checks = check::Options::Checks;
 
-// Only cases this small are reversed too. A lab has dozens, which together cost as one large case.
-constexpr std::int64_t kSmallLaunch = 256;
-
-// Only cases this small are launched again, if the kernel has written to a variable of its own.
-constexpr std::int64_t kRelaunched = 4096;
+// Only small cases are reversed too. A lab has dozens, which together cost as one large case.
+bool may_reverse(const lab::Case& one) {
+  return one.shape.threads() <= (one.check == lab::Check::reported ? 4096 : 256);
+}
 
 std::string amount(double value) {
   if (value != std::floor(value)) return fmt::format("{:.2f}", value);
@@ -37,7 +36,7 @@ class Judge {
         case_(cache.cases()[index]),
         data_(cache.data(index)),
         options_{.schedule = case_.schedule,
-                 .may_reverse = case_.shape.threads() <= kSmallLaunch,
+                 .may_reverse = may_reverse(case_),
                  .count = case_.check == lab::Check::budget,
                  .abandon = [&](std::uint64_t) { return is_needless(); }} {}
 
@@ -127,16 +126,10 @@ class Judge {
     }
   }
 
-  // The launch before it is one of the same check, drawn from the seed.
   void launch_again() {
-    if (case_.shape.threads() > kRelaunched) return;
-    std::vector<std::size_t> others;
-    for (std::size_t i = 0; const lab::Case& other : cache_.cases()) {
-      if (other.check == case_.check && other.shape.threads() <= kRelaunched) others.push_back(i);
-      ++i;
-    }
-    const std::size_t before = others[lab::Random(case_.seed, case_.id).next() % others.size()];
-    auto again = engine::simulate_after(kernel_, cache_.data(before).launch, data_.launch,
+    const auto before = lab::case_before(case_, cache_.cases());
+    if (!before) return;
+    auto again = engine::simulate_after(kernel_, cache_.data(*before).launch, data_.launch,
                                         once(case_.schedule, Checks::all));
     if (!again) return;
     again->work = trial_.outcome.work += again->work;

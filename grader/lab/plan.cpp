@@ -85,6 +85,16 @@ void Plan::scale(const Shape& simulated, const Shape& on_gpu, const Maker& maker
   add(Check::scale, on_gpu, maker).devices = Case::Devices::gpu;
 }
 
+std::optional<std::size_t> case_before(const Case& one, std::span<const Case> cases) {
+  if (one.shape.threads() > kCheapLaunch) return std::nullopt;
+  std::vector<std::size_t> others;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (cases[i].check == one.check && cases[i].shape.threads() <= kCheapLaunch)
+      others.push_back(i);
+  }
+  return others[Random(one.seed, one.id + " before").next() % others.size()];
+}
+
 std::vector<Case> cases_of(const Lab& lab, std::uint64_t seed) {
   Plan plan(lab, seed);
   lab.cases(plan);

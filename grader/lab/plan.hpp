@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -80,6 +81,10 @@ class Plan {
   std::map<std::string, int> uses_;  // of each shape
   std::vector<Case> cases_;
 };
+
+// What is launched before that case, to see whether a kernel keeps something from one launch to the
+// next: a case of the same check, drawn from the seed. Large cases have none.
+std::optional<std::size_t> case_before(const Case& one, std::span<const Case> cases);
 
 // By check, and within one the smallest first. Throws `std::logic_error` for a shape that no GPU
 // runs.

@@ -28,6 +28,10 @@ std::vector<Shape> edge_shapes(Random& random, Blocks blocks);
 // others also grow along each axis alone.
 std::vector<std::pair<Shape, Shape>> growing_shapes(Random& random, Blocks blocks);
 
+// A size of data that outgrows 16 bits, and is odd. Give it to each axis in turn, with the others
+// tiny.
+inline constexpr int kLongSide = 65'603;
+
 // Sizes of data from 1 to `most` that end at the seam of a warp, of half a block or of a block, or
 // on either side of one.
 std::vector<int> telling_sizes(int block, int most);

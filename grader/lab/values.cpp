@@ -64,9 +64,8 @@ std::vector<int> Setup::addends(int count, int group) {
     int& greedy = part[random_.between(0, static_cast<int>(part.size()) - 1)] = 0;
     int left = positive ? INT_MAX : INT_MIN;
     for (int& value : part) {
-      if ((value > 0) != positive) continue;
       if (alone) value = 0;
-      left -= value;
+      if ((value > 0) == positive) left -= value;
     }
     greedy = left;
   }
@@ -105,7 +104,9 @@ std::vector<float> Setup::reals(int count) {
 std::vector<float> Setup::reals(int count, float largest) {
   Random random = scales_;
   const int most = std::ilogb(largest);
-  const auto power = [&](int highest) { return std::ldexp(1.0F, random.between(-30, highest)); };
+  const auto power = [&](int highest) {
+    return std::ldexp(1.0F, random.between(std::min(-30, highest), highest));
+  };
   const float scale = random.pick({largest, power(most), power(std::min(most, 30)), 1.0F});
   std::vector<float> values = reals(count);
   for (float& value : values) value *= with_edges_ ? std::min(scale, largest) : 1;

@@ -1,5 +1,6 @@
 #include "lab/workbook.hpp"
 
+#include "compile/source.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -61,8 +62,14 @@ fs::path Workbook::handout(const Lab& lab) const { return root_ / "handouts" / (
 
 bool Workbook::untouched(const Lab& lab) const {
   if (!fs::exists(kernel(lab)) || !fs::exists(starter(lab))) return false;
-  return support::split_lines(read_source(kernel(lab)).bytes) ==
-         support::split_lines(read_source(starter(lab)).bytes);
+  return are_alike_below_contract(read_source(kernel(lab)).bytes, read_source(starter(lab)).bytes);
+}
+
+bool are_alike_below_contract(std::string_view a, std::string_view b) {
+  const compile::SourceText first(a);
+  const compile::SourceText second(b);
+  return support::trim(std::string_view(first.text()).substr(first.opening_comment().size())) ==
+         support::trim(std::string_view(second.text()).substr(second.opening_comment().size()));
 }
 
 compile::Source read_source(const fs::path& path) {

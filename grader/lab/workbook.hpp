@@ -42,6 +42,9 @@ class Workbook {
   std::filesystem::path root_;
 };
 
+// A later release may word a contract anew, and a copy of the old starter is still the starter.
+bool are_alike_below_contract(std::string_view a, std::string_view b);
+
 // Named as a person in the current folder would type it. Throws `support::UserError`.
 compile::Source read_source(const std::filesystem::path& path);
 

@@ -199,7 +199,9 @@ void Recorder::raced(const check::ThreadAccess& access, sim::Address address) {
   const auto latest = latest_.find(key_of(like));
   if (latest == latest_.end()) return;
   const auto [step, position] = latest->second;
-  const std::optional<std::size_t> side = is_about(Kind::race) ? side_of(like) : std::nullopt;
+  const bool is_told = is_about(Kind::race) ||
+                       (trace_.subject && trace_.subject->fault == check::Fault::unordered_atomics);
+  const std::optional<std::size_t> side = is_told ? side_of(like) : std::nullopt;
   const bool is_blamed = side && !std::exchange(has_raced_.at(*side), true);
   if (is_blamed) telling_step_ = step;
   if (!position) return;

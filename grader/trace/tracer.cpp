@@ -101,8 +101,8 @@ check::Site site_of(const check::ThreadAccess& access) {
 // One case, on one kernel. Every launch of it gives the same events.
 class Replay {
  public:
-  Replay(const engine::Kernel& kernel, const lab::Case& one)
-      : kernel_(kernel), case_(one), data_(one.make()) {}
+  Replay(const engine::Kernel& kernel, const lab::Case& one, std::span<const lab::Case> cases)
+      : kernel_(kernel), cases_(cases), case_(one), data_(one.make()) {}
 
   std::optional<Trace> trace(const grade::Result& result, const Focus& focus) const {
     Trace trace{case_.id, grade::describe_launch(data_.launch), case_.shape};
@@ -171,7 +171,7 @@ class Replay {
                                   .on_race = std::bind_front(&Recorder::raced, &recorder)};
     auto& observers = options.observers[trace.subject ? trace.subject->run : Run::debug];
     observers.insert(observers.end(), {&arrays, &recorder});
-    const engine::Outcome outcome = engine::simulate(kernel_, data_.launch, options);
+    const engine::Outcome outcome = launch_as_graded(trace, options);
     if (outcome.status == engine::Outcome::Status::finished) {
       trace.outputs = outputs_of(data_, outcome.buffers);
     }
@@ -180,7 +180,19 @@ class Replay {
     return outcome.status != engine::Outcome::Status::unjudged;
   }
 
+  // Two faults show only in a further launch of the case.
+  engine::Outcome launch_as_graded(const Trace& trace, engine::LaunchOptions& options) const {
+    const check::Fault fault = trace.subject ? trace.subject->fault : check::Fault::quoted;
+    if (fault == check::Fault::unordered_atomics)
+      options.checks = check::Options::Checks::atomic_order;
+    if (fault != check::Fault::stale_variable)
+      return engine::simulate(kernel_, data_.launch, options);
+    const lab::Case& before = cases_[lab::case_before(case_, cases_).value()];
+    return engine::simulate_after(kernel_, before.make().launch, data_.launch, options).value();
+  }
+
   const engine::Kernel& kernel_;
+  std::span<const lab::Case> cases_;
   const lab::Case& case_;
   lab::CaseData data_;
 };
@@ -193,7 +205,7 @@ Traced trace_case(const lab::Workbook& workbook, const grade::Request& request,
   const auto [result, kernel] = grader.grade_and_keep(request);
   if (result.cases_run == 0 || result.verdict == grade::Verdict::not_graded) return {result};
   const std::vector<lab::Case> cases = lab::cases_of(*request.lab, request.seed);
-  return {result, Replay(*kernel, choose_case(cases, result)).trace(result, focus)};
+  return {result, Replay(*kernel, choose_case(cases, result), cases).trace(result, focus)};
 }
 
 }  // namespace clinic::trace

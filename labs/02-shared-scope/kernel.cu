@@ -4,7 +4,7 @@
 // n >= 1 and 1 <= m <= 32; m may exceed blockDim.x and n. Any byte may occur, and nothing ends in a
 // terminator. found starts as garbage. The launch gives blockDim.x + m - 1 bytes of dynamic shared
 // memory; static arrays are fine too.
-// Budget: a block reads at most 2 * (blockDim.x + m - 1) bytes of text from global memory.
+// Budget: a block of 8 or more threads reads at most 2 * (blockDim.x + m - 1) bytes of text.
 __global__ void find_word(const char* text, int n, const char* word, int m, int* found) {
   __shared__ char tile[4096];
   int id = blockIdx.x * blockDim.x + threadIdx.x;

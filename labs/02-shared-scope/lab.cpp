@@ -91,9 +91,9 @@ void cases(Plan& plan) {
   for (const auto& [block, m] : {std::pair{256, 8}, {64, 32}, {8, 32}, {1024, 3}}) {
     plan.budget({3, block}, all_alike(m), block_reads("text", 2 * (block + m - 1)));
   }
-  for (const int most : {31, 200, 1000}) {
+  for (const int most : {40, 200, 1000}) {
     const int block = random.between(most / 5, most);
-    const int m = random.between(5, 32);
+    const int m = random.between(3, 32);
     plan.budget({random.between(2, 9), block}, most == 200 ? planted(m, 'a', 'b') : all_alike(m),
                 block_reads("text", 2 * (block + m - 1)));
   }
@@ -105,7 +105,7 @@ const Registration kLab({
     .title = "Whose shared memory is it?",
     .kernel = {"find_word", "const char* text, int n, const char* word, int m, int* found"},
     .bug = Kind::uninitialized,
-    .budget = "a block reads at most 2 * (blockDim.x + m - 1) bytes of text from global memory.",
+    .budget = "a block of 8 or more threads reads at most 2 * (blockDim.x + m - 1) bytes of text.",
     .cases = cases,
     .ranges = {{"blockDim", 1, 1024},
                any<signed char>("text"),

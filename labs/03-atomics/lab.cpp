@@ -54,7 +54,7 @@ void cases(Plan& plan) {
   plan.edge({3, 1024}, largest);
 
   plan.no_growth(Blocks::three_dimensions, {mixed});
-  plan.scale({{37, 10, 3}, {8, 4, 2}}, {{129, 64, 8}, {8, 2, 2}}, mixed);
+  plan.scale({{41, 25, 5}, {7, 1, 2}}, {{129, 64, 8}, {8, 2, 2}}, mixed);
 }
 
 const Registration kLab({

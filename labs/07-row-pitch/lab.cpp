@@ -77,6 +77,8 @@ void cases(Plan& plan) {
   }
   plan.edge({{1, 2}, {4, 2}}, image(3, 3, 70'001, 66'000));
   plan.edge({{1, 2}, {4, 2}}, image(1, 3, 3, 1));
+  plan.edge({blocks_for(kLongSide, 256), 256}, image(kLongSide, 1, 3 * kLongSide, kLongSide));
+  plan.edge({{1, blocks_for(kLongSide, 256)}, {1, 256}}, image(1, kLongSide, 4, 2));
 
   plan.no_growth(Blocks::two_dimensions, {nearly_full, aligned_full, tight});
   plan.scale({{13, 21}, {32, 8}}, {{60, 135}, {32, 8}}, nearly_full);

@@ -56,7 +56,8 @@ void cases(Plan& plan) {
     plan.budget({grid, block}, many, block_accesses("counts", 1024));
     plan.budget({grid, block}, many, busiest_accesses(2000));
   }
-  plan.scale({274, 128}, {8200, 256}, three_a_thread);
+  // The number of blocks times n overflows an int.
+  plan.scale({3400, 64}, {8200, 256}, three_a_thread);
 }
 
 const Registration kLab({

@@ -35,7 +35,7 @@ void cases(Plan& plan) {
     plan.edge(shape, between(-1000, 1000, random.pick({1, most, random.between(1, most)})));
   }
   plan.edge({2, 1024}, between(1, 1000, 511));
-  for (const Shape& shape : {Shape{150, 3}, Shape{30, 33}, Shape{12, 100}, Shape{3, 700}}) {
+  for (const Shape& shape : {Shape{150, 3}, Shape{60, 65}, Shape{12, 100}, Shape{3, 700}}) {
     plan.edge(shape, huge);
   }
   plan.edge({3, 40}, between(0, 0));

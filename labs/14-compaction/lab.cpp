@@ -25,7 +25,7 @@ Maker drawn(int most, int limit, int missing = 0) {
 // Any ints, and among them the limit and its neighbours.
 Maker around(int limit) {
   return [=](Setup& setup) {
-    std::vector<int> in = setup.ints(setup.threads());
+    std::vector<int> in = setup.ints(setup.threads() - 7);
     for (int& value : in) {
       const std::int64_t near = std::int64_t{limit} + setup.random().between(-1, 1);
       if (setup.random().one_in(4)) value = std::clamp<std::int64_t>(near, INT_MIN, INT_MAX);
@@ -68,7 +68,7 @@ void cases(Plan& plan) {
   for (const int limit : edges_of(INT_MIN, INT_MAX)) plan.edge({3, 50}, around(limit));
 
   plan.no_growth(Blocks::one_dimension, {counting, drawn(9, -10, 1)});
-  plan.scale({1100, 64}, {8200, 256}, drawn(100'000, 99'000, 37));
+  plan.scale({4400, 16}, {8200, 256}, drawn(100'000, 99'000, 37));
 }
 
 const Registration kLab({

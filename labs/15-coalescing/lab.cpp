@@ -1,3 +1,5 @@
+#include <cfloat>
+
 #include "lab/author.hpp"
 
 namespace clinic::lab {
@@ -6,13 +8,13 @@ namespace {
 constexpr float kLargest = 1e38F;
 
 // The matrix has this many fewer rows and columns than the grid covers.
-Maker short_by(int fewer_rows, int fewer_cols) {
+Maker short_by(int fewer_rows, int fewer_cols, float largest = kLargest) {
   return [=](Setup& setup) {
     const int side = setup.shape().block.x;
     const int rows = side * setup.shape().grid.x - fewer_rows;
     const int cols = side * setup.shape().grid.y - fewer_cols;
-    const std::vector<float> a = setup.reals(rows * cols, kLargest);
-    const std::vector<float> b = setup.reals(rows * cols, kLargest);
+    const std::vector<float> a = setup.reals(rows * cols, largest);
+    const std::vector<float> b = setup.reals(rows * cols, largest);
     std::vector<float> c(a.size());
     std::ranges::transform(a, b, c.begin(), std::plus());
     setup.input("a", a);
@@ -47,10 +49,13 @@ void cases(Plan& plan) {
   for (const Dim3 grid : {Dim3(1, 70), Dim3(70, 1), Dim3(9, 13), Dim3(13, 9)}) {
     plan.edge({grid, {2, 2}}, short_by(1, 1));
   }
+  plan.edge({blocks_for(kLongSide, 5), {5, 5}}, short_by(2, 4));
+  plan.edge({{1, blocks_for(kLongSide, 5)}, {5, 5}}, short_by(4, 2));
+  plan.edge({{2, 2}, {8, 8}}, short_by(0, 0, FLT_MIN));  // Subnormal numbers.
 
   // The three matrices fill 384 sectors for each 32 by 32, and half as many again are allowed.
-  const Dim3 drawn(random.between(1, 2), random.between(4, 6));
-  for (const Dim3 size : {Dim3(2, 3), drawn, Dim3(random.between(3, 6), 1)}) {
+  const Dim3 drawn(2, random.between(4, 5));
+  for (const Dim3 size : {Dim3(2, 3), drawn, Dim3(random.between(7, 8), 1)}) {
     const Limit limit = total_sectors(576 * size.x * size.y);
     plan.budget({size, {32, 32}}, whole, limit);
     plan.budget({{2 * size.x, 2 * size.y}, {16, 16}}, whole, limit);

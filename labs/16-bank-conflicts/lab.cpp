@@ -8,11 +8,11 @@ namespace {
 constexpr int kTile = 32;
 
 // The matrix has this many fewer rows and columns than the grid's tiles cover.
-Maker short_by(int fewer_rows, int fewer_cols) {
+Maker short_by(int fewer_rows, int fewer_cols, float largest = FLT_MAX) {
   return [=](Setup& setup) {
     const int rows = kTile * setup.shape().grid.y - fewer_rows;
     const int cols = kTile * setup.shape().grid.x - fewer_cols;
-    const std::vector<float> in = setup.reals(rows * cols, FLT_MAX);
+    const std::vector<float> in = setup.reals(rows * cols, largest);
     std::vector<float> out(in.size());
     // A band of rows at a time, which keeps a large matrix in the host's cache.
     for (int top = 0; top < rows; top += kTile) {
@@ -50,10 +50,13 @@ void cases(Plan& plan) {
   for (const Dim3 grid : {Dim3(1), Dim3(1, 34), Dim3(34, 1), Dim3(3, 3)}) {
     plan.edge({grid, {32, 1}}, short_by(31, 31));
   }
+  plan.edge({{1, blocks_for(kLongSide, kTile)}, {32, 8}}, short_by(29, 31));
+  plan.edge({blocks_for(kLongSide, kTile), {32, 8}}, short_by(31, 29));
+  plan.edge({1, {32, 8}}, short_by(0, 0, FLT_MIN));  // Subnormal numbers.
 
   // A tile fills 256 sectors of the two matrices, and half as many again are allowed. It takes 64
   // passes to write it to shared memory and read it back, and four times as many are allowed.
-  for (const Dim3 grid : {Dim3(3, 2), Dim3(random.between(1, 2), random.between(3, 4))}) {
+  for (const Dim3 grid : {Dim3(3, 2), Dim3(1, random.between(7, 9)), Dim3(random.between(7, 9))}) {
     const int tiles = grid.x * grid.y;
     for (const int height : {8, 32}) {
       for (const Limit& limit : {bank_conflicts_per_request(0), total_sectors(384 * tiles),
