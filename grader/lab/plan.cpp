@@ -99,7 +99,8 @@ std::vector<Case> cases_of(const Lab& lab, std::uint64_t seed) {
   Plan plan(lab, seed);
   lab.cases(plan);
   std::ranges::stable_sort(plan.cases_, {}, [](const Case& one) {
-    return std::tuple(one.check, one.shape.threads(), one.shape.grid.count());
+    return std::tuple(one.check, one.growth.has_value(), one.shape.threads(),
+                      one.shape.grid.count());
   });
   return std::move(plan.cases_);
 }

@@ -86,8 +86,8 @@ class Plan {
 // next: a case of the same check, drawn from the seed. Large cases have none.
 std::optional<std::size_t> case_before(const Case& one, std::span<const Case> cases);
 
-// By check, and within one the smallest first. Throws `std::logic_error` for a shape that no GPU
-// runs.
+// By check, and within one the smallest first; but a budget's limits, which name its lesson, come
+// before its growth. Throws `std::logic_error` for a shape that no GPU runs.
 std::vector<Case> cases_of(const Lab& lab, std::uint64_t seed);
 
 }  // namespace clinic::lab

@@ -89,7 +89,9 @@ void cases(Plan& plan) {
   }
   plan.edge({1, {32, 32}}, product(32, 32, 65, rounded));
   plan.edge({1, {32, 32}}, product(32, 2, 390, exact));  // Its rows of a outgrow shared memory.
-  plan.edge({1, {6, 6}}, product(6, 5, 1100, exact));    // Too long to load at once.
+  plan.edge({1, {6, 6}}, product(6, 5, 1101, exact));    // Too long to load at once.
+  plan.edge({{1, blocks_for(kLongSide, 5)}, {5, 5}}, product(kLongSide, 1, 1, exact));
+  plan.edge({blocks_for(kLongSide, 5), {5, 5}}, product(1, kLongSide, 1, exact));
 
   for (const int side : {16, random.between(12, 15), random.between(17, 32)}) {
     const int k = side == 16 ? 64 : random.between(2 * side, 64);
