@@ -26,7 +26,16 @@ constexpr const char* kNoDescriptors =
 
 }  // namespace
 
-std::string machine_fault_in(std::string_view log) {
+std::string machine_fault_in(std::string_view whole_log) {
+  // Quoted source is indented, and a file can word these two errors itself.
+  std::string log;
+  for (const std::string_view line : support::split_lines(whole_log)) {
+    if (line.starts_with(' ') || line.starts_with('\t') || support::contains(line, "#error") ||
+        support::contains(line, "static assertion")) {
+      continue;
+    }
+    log.append(line) += '\n';
+  }
   const auto has_any = [&](std::initializer_list<const char*> phrases) {
     return std::ranges::any_of(phrases,
                                [&](auto phrase) { return support::contains(log, phrase); });

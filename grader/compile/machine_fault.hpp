@@ -9,7 +9,7 @@ namespace clinic::compile {
 
 // Each gives what is wrong with the machine and what to do, or else nothing.
 
-std::string machine_fault_in(std::string_view log);
+std::string machine_fault_in(std::string_view whole_log);
 
 // For right after a build. `folder` is where it kept its files, if it had any.
 std::string shortage(const std::string& folder);

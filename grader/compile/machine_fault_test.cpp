@@ -75,5 +75,12 @@ TEST_CASE("a process whose writes fail never gets a file rejected") {
   expect_no_rejection([](pid_t process) { limit(process, RLIMIT_FSIZE, 100); }, false);
 }
 
+TEST_CASE("a file's own words are no fault of the machine") {
+  const std::string said = "printf(\"No space left on device: could not be opened\", oops);";
+  CHECK_TOLD(build(kernel(said)), "3: identifier");
+  CHECK_TOLD(build(kernel(said) + kMain), "3: identifier");
+  CHECK_TOLD(build(kernel("", "#include <array>\n#error Cannot fork")), "2: ");
+}
+
 }  // namespace
 }  // namespace clinic::compile::fixture

@@ -55,7 +55,9 @@ Outcome compile_confined(const Toolkit& toolkit, const Nvrtc& nvrtc, const Job& 
 
   Outcome outcome = job.tool == Tool::nvcc ? compile_with_nvcc(toolkit, job) : nvrtc.compile(job);
   std::string fault = shortage(job.folder);
-  if (fault.empty() && outcome.ending != Ending::built) fault = machine_fault_in(outcome.log);
+  if (fault.empty() && job.tool == Tool::nvcc && outcome.ending != Ending::built) {
+    fault = machine_fault_in(outcome.log);
+  }
   if (!fault.empty()) return {.log = fault};
   if (outcome.ptx.size() + outcome.cubin.size() > job.limits.output) {
     return {.ending = Ending::too_much_output};

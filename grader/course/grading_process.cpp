@@ -93,6 +93,13 @@ class GradingProcess::Life {
   explicit Life(const GradingProcess& owner) : memory_(owner.memory_) {
     child_.channel().send(owner.workbook_.root().string());
     child_.channel().send(packed(owner.backend_));
+    watcher_ = std::jthread([this] { watch_memory(); });
+    try {
+      listener_ = std::jthread([this] { listen(); });
+    } catch (const std::system_error&) {
+      end("");
+      throw;
+    }
   }
   Life(const Life&) = delete;
   Life& operator=(const Life&) = delete;
@@ -166,8 +173,8 @@ class GradingProcess::Life {
   std::uint64_t questions_ = 0;
   std::map<std::uint64_t, GradeAnswer> answers_;
   std::optional<std::string> death_;
-  std::jthread listener_{[this] { listen(); }};
-  std::jthread watcher_{[this] { watch_memory(); }};
+  std::jthread watcher_;
+  std::jthread listener_;
 };
 
 unsigned jobs_that_fit(std::uint64_t memory, std::uint64_t descriptors) {
@@ -207,14 +214,22 @@ grade::Result GradingProcess::grade(const grade::Request& request) {
 
   queue.lock();
   const std::lock_guard alone(turn_);
-  // A new process holds nothing of the files before, so all of its memory is this one's.
-  life_ = std::make_unique<Life>(*this);
-  answer = life_->ask(question);
-  if (answer) return from_stored(*answer).value().result;
-  const std::string death = life_->death().value();
-  life_ = std::make_unique<Life>(*this);
-  return {
-      .lab = request.lab->id, .file = request.source.name, .seed = request.seed, .problem = death};
+  std::string problem;
+  try {
+    // A new process holds nothing of the files before, so all of its memory is this one's.
+    life_ = std::make_unique<Life>(*this);
+    answer = life_->ask(question);
+    if (answer) return from_stored(*answer).value().result;
+    problem = life_->death().value();
+    life_ = std::make_unique<Life>(*this);
+  } catch (const std::system_error& error) {
+    if (problem.empty())
+      problem = fmt::format("The grader could not be started again: {}.", error.what());
+  }
+  return {.lab = request.lab->id,
+          .file = request.source.name,
+          .seed = request.seed,
+          .problem = problem};
 }
 
 }  // namespace clinic::course

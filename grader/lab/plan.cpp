@@ -71,7 +71,10 @@ void Plan::no_growth(const Shape& small, const Shape& large, Maker maker) {
 
 void Plan::no_growth(Blocks blocks, const std::vector<Maker>& makers) {
   std::size_t turn = random_.next() % makers.size();
-  for (const auto& [small, large] : growing_shapes(random_, blocks)) {
+  // The less a block costs, the more of them show up a kernel that uses only the first few hundred.
+  const int work = lab_.reference_work == 0 ? 100 : lab_.reference_work;
+  const int most_blocks = std::clamp(200'000 / work, 2048, 8192);
+  for (const auto& [small, large] : growing_shapes(random_, blocks, most_blocks)) {
     if (large.threads() <= kCheapLaunch) {
       for (const Maker& maker : makers) no_growth(small, large, maker);
     } else {

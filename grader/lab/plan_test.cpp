@@ -52,7 +52,7 @@ TEST_CASE("growing shapes reach thousands of blocks, and differ with the seed") 
     std::set<std::int64_t> sizes;
     for (int seed = 0; seed < 50; ++seed) {
       Random random(seed);
-      const auto pairs = growing_shapes(random, blocks);
+      const auto pairs = growing_shapes(random, blocks, 2048);
       for (const auto& [small, large] : pairs) {
         REQUIRE(sim::is_launchable(large));
         REQUIRE(large.threads() == 16 * small.threads());

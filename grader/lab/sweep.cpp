@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 namespace clinic::lab {
@@ -37,8 +38,17 @@ std::vector<Shape> ordinary_rectangles(Random& random) {
   return shapes;
 }
 
+// Rows that fill whole warps only together, and grids that no group of 4, 8 or 16 blocks divides.
+void add_awkward_rectangles(std::vector<Shape>& shapes) {
+  for (int x = 2; x < 32; x += 2) shapes.push_back({1, {x, 32 / std::gcd(x, 32)}});
+  for (const Dim3 grid : {Dim3(3, 9), Dim3(9, 3), Dim3(19, 17), Dim3(1, 300)}) {
+    shapes.push_back({grid, {2, 1}});
+  }
+}
+
 std::vector<Shape> edge_rectangles(Random& random) {
-  std::vector<Shape> shapes{{300, 1}, {{1, 300}, 1}, {{20, 17}, {2, 1}}};
+  std::vector<Shape> shapes{{300, 1}};
+  add_awkward_rectangles(shapes);
   for (const Dim3 block : {Dim3(1), Dim3(2), Dim3(1, 2), Dim3(2, 2), Dim3(33), Dim3(1, 33)}) {
     for (const Dim3 grid : {Dim3(1), Dim3(3), Dim3(1, 3), Dim3(2, 2)}) {
       shapes.push_back({grid, block});
@@ -69,7 +79,8 @@ std::vector<Shape> ordinary_squares(Random& random) {
 }
 
 std::vector<Shape> edge_squares() {
-  std::vector<Shape> shapes{{{1, 70}, {2, 2}}, {{70, 1}, {2, 2}}, {{2, 2}, {32, 32}}};
+  std::vector<Shape> shapes{
+      {{1, 70}, {2, 2}}, {{70, 1}, {2, 2}}, {{11, 9}, {2, 2}}, {{2, 2}, {32, 32}}};
   for (int side = 1; side <= 32; ++side) shapes.push_back({1, {side, side}});
   return shapes;
 }
@@ -103,7 +114,8 @@ int whole_warps(Random& random, int fewest_threads, int most_threads) {
   return 32 * random.between(blocks_for(fewest_threads, 32), most_threads / 32);
 }
 
-std::vector<std::pair<Shape, Shape>> growing_shapes(Random& random, Blocks blocks) {
+std::vector<std::pair<Shape, Shape>> growing_shapes(Random& random, Blocks blocks,
+                                                    int most_blocks) {
   std::vector<std::pair<Shape, Shape>> pairs;
   const auto add = [&](int threads, Dim3 grid, Dim3 times) {
     const Dim3 block = draw_block(random, blocks, threads);
@@ -114,19 +126,21 @@ std::vector<std::pair<Shape, Shape>> growing_shapes(Random& random, Blocks block
   const int some = random.between(24, 64);
   const int many = random.pick({256, 512, random.between(130, 500)});
   if (blocks == Blocks::one_dimension || blocks == Blocks::powers_of_two) {
-    add(few, random.between(130, 200), 16);
+    add(few, most_blocks / 16 + random.between(1, 40), 16);
     add(some, random.between(2, 4), 16);
     add(many, 2, 16);
     return pairs;
   }
-  add(few, {random.between(11, 14), random.between(12, 14)}, {4, 4});
-  add(many, random.pick({Dim3(2), Dim3(1, 2)}), {4, 4});
+  const int side = static_cast<int>(std::sqrt(most_blocks / 16));
+  add(few, {side + random.between(1, 2), side + random.between(1, 3)}, {4, 4});
+  // With two blocks each way, ragged data still fills one of them.
+  add(many / 2, {2, 2}, {4, 4});
   if (blocks == Blocks::squares) {
-    add(some, {random.between(1, 2), 2}, {4, 4});
+    add(some, {2, 2}, {4, 4});
     return pairs;
   }
-  add(some, {random.between(2, 3), 1}, {1, 16});
-  add(some, {1, random.between(2, 3)}, 16);
+  add(some, {2, 2}, {1, 16});
+  add(some, {2, 2}, 16);
   if (blocks == Blocks::three_dimensions) add(some, {2, 1, 2}, {1, 1, 16});
   return pairs;
 }
@@ -189,6 +203,8 @@ std::vector<Shape> edge_shapes(Random& random, Blocks blocks) {
   }
   shapes.insert(shapes.end(),
                 {{{1, 2}, 1}, {{1, 1, 2}, 1}, {{7, 5, 3}, 1}, {{1, 70, 3}, {2, 1, 3}}});
+  shapes.insert(shapes.end(), {{{3, 2, 9}, 2}, {{1, 1, 300}, 1}});
+  add_awkward_rectangles(shapes);
   return shapes;
 }
 

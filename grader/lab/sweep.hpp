@@ -24,9 +24,9 @@ std::vector<Shape> ordinary_shapes(Random& random, Blocks blocks);
 std::vector<Shape> edge_shapes(Random& random, Blocks blocks);
 
 // Pairs of launches with one block shape, of which the second has 16 times the blocks: with small
-// and large blocks, and up to thousands of blocks. Grids of squares keep their proportions, and
-// others also grow along each axis alone.
-std::vector<std::pair<Shape, Shape>> growing_shapes(Random& random, Blocks blocks);
+// and large blocks, and up to a little over `most_blocks`. Grids of squares keep their proportions,
+// and others also grow along each axis alone.
+std::vector<std::pair<Shape, Shape>> growing_shapes(Random& random, Blocks blocks, int most_blocks);
 
 // A size of data that outgrows 16 bits, and is odd. Give it to each axis in turn, with the others
 // tiny.

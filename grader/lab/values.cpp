@@ -97,7 +97,7 @@ std::vector<float> Setup::reals(int count) {
   for (float& value : values) {
     value = static_cast<float>(random_.between(-(1 << 30), 1 << 30)) * 0x1p-30F;
   }
-  add_edges(values, {-1, 1, 0, 0x1p-25F, -0x1p-25F});
+  add_edges(values, {-1, 1, 0, 0x1p-12F, -0x1p-12F, 0x1p-25F, -0x1p-25F});
   return values;
 }
 

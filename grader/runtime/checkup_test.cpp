@@ -113,7 +113,7 @@ TEST_CASE("each mistake is one finding, at its line" * doctest::skip(!has_nvcc()
 TEST_CASE("what only looks like a mistake is clean" * doctest::skip(!has_nvcc())) {
   for (const std::string name :
        {"handled-launch", "unused-garbage", "padding", "waits", "other-half", "good-lock", "heap",
-        "aligned", "occupancy", "shallow-stack", "raised-stack", "raised-heap"}) {
+        "aligned", "occupancy", "shallow-stack", "raised-stack", "raised-heap", "reset-heap"}) {
     const report::ProgramResult result = run(name);
     INFO(name, report::to_text(result, source(), {}));
     CHECK(result.verdict() == Verdict::pass);

@@ -70,6 +70,7 @@ Server::Answer Server::dispatch(const wire::Header& call, support::MessageReader
     case Op::error_seen: log_.error_seen(); break;
     case Op::reset:
       buffers_.release_all(call.trace);
+      engine_.memory().heap_in_use() = 0;
       unawaited_.fault = fault_ = Status::success;
       break;
     case Op::lacking: {

@@ -20,7 +20,7 @@ Maker slots(int n, int low = -1000, int high = 1000) {
 }
 
 void one_slot_a_thread(Setup& setup) { slots(setup.threads())(setup); }
-void ragged_end(Setup& setup) { slots(setup.threads() - 37)(setup); }
+void ragged_end(Setup& setup) { slots(setup.threads() - 3)(setup); }
 
 // With no input to add, the output shows whose id landed in each slot.
 void ten_zeros(Setup& setup) { stamp(setup, std::vector<int>(10)); }

@@ -53,7 +53,7 @@ void cases(Plan& plan) {
   }
   plan.edge({3, 1024}, largest);
 
-  plan.no_growth(Blocks::three_dimensions, {mixed});
+  plan.no_growth(Blocks::three_dimensions, {none_zero});
   plan.scale({{41, 25, 5}, {7, 1, 2}}, {{129, 64, 8}, {8, 2, 2}}, mixed);
 }
 

@@ -19,8 +19,10 @@ Maker short_by(int missing) {
   };
 }
 
-void none_zero(Setup& setup) {
-  setup.output("sums", give_input(setup, setup.eighths(setup.threads()))).per_block(1);
+Maker none_zero(int missing) {
+  return [=](Setup& setup) {
+    setup.output("sums", give_input(setup, setup.eighths(setup.threads() - missing))).per_block(1);
+  };
 }
 
 Maker all_alike(float value) {
@@ -46,15 +48,16 @@ void cases(Plan& plan) {
   }
   for (const Shape& shape : edge_shapes(random, Blocks::one_dimension)) {
     const int most = shape.block.x - 1;
-    plan.edge(shape, none_zero);
+    plan.edge(shape, none_zero(0));
     if (most > 0) plan.edge(shape, short_by(random.pick({1, most, random.between(1, most)})));
   }
   plan.edge({1, 256}, short_by(255));
+  for (const int missing : {32, 512}) plan.edge({1, 1024}, none_zero(missing));
   for (const int n : telling_sizes(128, 128)) plan.edge({1, 128}, short_by(128 - n));
   plan.edge({3, 40}, all_alike(0));  // A sum of zero must be written like any other.
   plan.edge({1, 1024}, all_alike(100));
 
-  plan.no_growth(Blocks::one_dimension, {short_by(0), short_by(1)});
+  plan.no_growth(Blocks::one_dimension, {none_zero(0), none_zero(1)});
   plan.scale({1100, 64}, {8200, 256}, short_by(37));
 }
 

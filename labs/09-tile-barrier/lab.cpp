@@ -84,7 +84,9 @@ void cases(Plan& plan) {
   }
   for (const Shape& launch : edge_shapes(random, Blocks::squares)) {
     const int side = launch.block.x;
-    plan.edge(launch, ragged(random.between(1, side), rounded));
+    // Rows of whole float4s, over two tiles, or else less than one tile.
+    plan.edge(launch, ragged(side / 4 * 4 + 4, rounded));
+    if (random.one_in(3)) plan.edge(launch, ragged(random.between(1, side), rounded));
     if (launch.grid.count() == 1) plan.edge(launch, product(side, side, side + 1, none_zero));
   }
   plan.edge({1, {32, 32}}, product(32, 32, 65, rounded));
@@ -96,10 +98,12 @@ void cases(Plan& plan) {
   for (const int side : {16, random.between(12, 15), random.between(17, 32)}) {
     const int k = side == 16 ? 64 : random.between(2 * side, 64);
     const Dim3 grid = side == 16 ? Dim3(2, 2) : random.pick({Dim3(1), Dim3(2), Dim3(1, 2)});
+    const int spare = side == 16 ? 0 : random.between(1, 3);
     const int bytes = 8 * side * k;
     for (const Limit& limit :
          {block_reads("a", bytes), block_reads("b", bytes), busiest_accesses(1000)}) {
-      plan.budget({grid, {side, side}}, product(grid.y * side, grid.x * side, k, exact), limit);
+      plan.budget({grid, {side, side}},
+                  product(grid.y * side - spare, grid.x * side - spare, k, exact), limit);
     }
   }
   plan.scale({{23, 19}, {5, 5}}, {{97, 89}, {16, 16}},

@@ -44,6 +44,10 @@ void cases(Plan& plan) {
     if (random.one_in(3)) plan.edge(shape, heat(random.between(0, 1)));
   }
   for (const int block : {1, 3, 40}) plan.edge({2, block}, heat(0));
+  for (const int steps : {5, 6, 7, 8, 9, 15, 16, 17, 31, 32, 33}) {
+    plan.edge({2, random.between(34, 140)}, heat(steps, 500'000'000));
+  }
+  plan.edge({1, 1024}, heat(35, 500'000'000));
   // Long enough to settle, and not.
   for (const int block : {4, 7, 70}) plan.edge({2, block}, heat(300, 500'000'000));
   // The cells that change fill whole warps.
@@ -51,7 +55,7 @@ void cases(Plan& plan) {
 
   for (const int block : {1024, random.between(128, 1023)}) {
     const Shape shape{random.between(1, 3), block};
-    const Maker maker = heat(block == 1024 ? 8 : random.between(4, 7));
+    const Maker maker = heat(block == 1024 ? 8 : random.pick({5, 7}));
     plan.budget(shape, maker, block_reads("in", 8 * block));
     plan.budget(shape, maker, busiest_accesses(128));
   }

@@ -60,7 +60,7 @@ void cases(Plan& plan) {
   for (const int cols : telling_sizes(128, 257)) plan.edge({2, 128}, exact(cols));
   // Too long to hold in the shared array, and the later rows start at every alignment.
   for (const int block : {6, 32, 200}) plan.edge({4, block}, exact(2500 + random.pick({1, 3})));
-  plan.edge({1, 1}, exact(kLongSide));
+  plan.edge({1, 64}, exact(kLongSide));
 
   for (const int block : {768, whole_warps(random, 256, 736), whole_warps(random, 800, 1024)}) {
     const int grid = random.between(1, 3);

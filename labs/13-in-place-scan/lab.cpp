@@ -34,7 +34,7 @@ void cases(Plan& plan) {
     if (most == 0 || most > 300) continue;
     plan.edge(shape, between(-1000, 1000, random.pick({1, most, random.between(1, most)})));
   }
-  plan.edge({2, 1024}, between(1, 1000, 511));
+  for (const int missing : {1, 32, 511, 512, 991}) plan.edge({1, 1024}, between(1, 1000, missing));
   for (const Shape& shape : {Shape{150, 3}, Shape{60, 65}, Shape{12, 100}, Shape{3, 700}}) {
     plan.edge(shape, huge);
   }

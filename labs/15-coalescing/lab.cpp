@@ -49,7 +49,8 @@ void cases(Plan& plan) {
   for (const Dim3 grid : {Dim3(1, 70), Dim3(70, 1), Dim3(9, 13), Dim3(13, 9)}) {
     plan.edge({grid, {2, 2}}, short_by(1, 1));
   }
-  plan.edge({blocks_for(kLongSide, 5), {5, 5}}, short_by(2, 4));
+  // One long row. On a long column, every block of a right answer with strides could walk all of
+  // it.
   plan.edge({{1, blocks_for(kLongSide, 5)}, {5, 5}}, short_by(4, 2));
   plan.edge({{2, 2}, {8, 8}}, short_by(0, 0, FLT_MIN));  // Subnormal numbers.
 

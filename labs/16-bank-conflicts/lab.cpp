@@ -47,7 +47,7 @@ void cases(Plan& plan) {
     plan.edge({{1, 2}, {32, height}}, short_by(32 - height, random.pick({0, 1, 31})));
     plan.edge({{2, 1}, {32, height}}, short_by(random.pick({0, 1, 31}), height - 1));
   }
-  for (const Dim3 grid : {Dim3(1), Dim3(1, 34), Dim3(34, 1), Dim3(3, 3)}) {
+  for (const Dim3 grid : {Dim3(1), Dim3(1, 34), Dim3(34, 1), Dim3(3, 3), Dim3(3, 9)}) {
     plan.edge({grid, {32, 1}}, short_by(31, 31));
   }
   plan.edge({{1, blocks_for(kLongSide, kTile)}, {32, 8}}, short_by(29, 31));

@@ -98,6 +98,13 @@ TEST_CASE("atomics that lean on lockstep go wrong under some schedule") {
   CHECK(sum("__syncwarp();", 3) == 32);
 }
 
+TEST_CASE("threads that take turns by an atomic end under every schedule") {
+  expect_clean(
+      {"for (bool done = false; !done;) if (atomicAdd(data, 0) == t) { atomicAdd(data, 1); done = "
+       "true; }",
+       {1, 256}});
+}
+
 TEST_CASE("two atomics that should be one go wrong under some schedule") {
   const auto count = [](const std::string& step, sim::Shape shape) {
     return run({"if (t % 32 == 0) " + step, shape}, {.schedule = 2}).data()[0];

@@ -82,7 +82,8 @@ void release(const WarpStep& step, unsigned lane, Address address) {
     end_launch(Ending::Kind::trapped, by,
                "a free() of what malloc() did not give, or of what is freed already");
   }
-  step.machine.memory.heap_in_use() -= region->size;
+  std::uint64_t& in_use = step.machine.memory.heap_in_use();
+  in_use -= std::min(in_use, region->size);
   region->free();  // It still counts as allocated, since the checkers remember it.
 }
 

@@ -5,7 +5,8 @@
 namespace clinic::sim::machine {
 namespace {
 
-constexpr std::uint64_t kMostStackBytes = std::uint64_t{1} << 28;
+constexpr std::uint64_t kMostStackBytes = 1 << 30;
+constexpr std::uint64_t kMostRecursionBytes = 256 << 20;
 constexpr std::uint64_t kLargestRealStack = 512 << 10;  // of one thread
 
 // What a call takes of a GPU's stack beside its variables, at the least: the way back.
@@ -25,20 +26,21 @@ void Machine::open_frame(Warp& warp, std::uint32_t context, const Actors& by) {
   const std::uint64_t end = first + callee.routine->local_size * kWarpSize;
   stack_bytes += host_bytes(rows - std::min(rows, warp.registers.rows.size()),
                             end - std::min(end, warp.stack.size));
-  const bool is_too_large = stack_bytes > kMostStackBytes || end > kLargestRealStack * kWarpSize;
-  const std::uint64_t on_gpu = end / kWarpSize + callee.depth * kCallBytes;
-  if (is_too_large || (launch.limits.holds_to_stack && on_gpu > launch.limits.stack_bytes)) {
-    // The driver makes room for all that the compiler can foresee, which is all but a recursion.
-    const Context* outermost = contexts.outermost_twin(context);
-    if (outermost == nullptr && is_too_large) {
-      end_launch(Ending::Kind::unsupported, by, "this much local memory at once");
-    }
-    if (is_too_large) end_launch(Ending::Kind::too_deep, by);
-    if (outermost != nullptr && callee.first_local - outermost->first_local +
-                                        (callee.depth - outermost->depth) * kCallBytes >
-                                    launch.limits.stack_bytes) {
-      end_launch(Ending::Kind::stack_overflow, by, std::to_string(callee.depth));
-    }
+  const std::uint64_t local = end / kWarpSize;
+  const bool is_endless = stack_bytes > kMostRecursionBytes || local > kLargestRealStack;
+  const auto overflows = [&](std::uint64_t bytes, std::uint64_t calls) {
+    return launch.limits.holds_to_stack && bytes + calls * kCallBytes > launch.limits.stack_bytes;
+  };
+  // The driver makes room for all that the compiler can foresee, which is all but a recursion.
+  const Context* first_call =
+      is_endless || overflows(local, callee.depth) ? contexts.outermost_twin(context) : nullptr;
+  if (first_call != nullptr && is_endless) end_launch(Ending::Kind::too_deep, by);
+  if (first_call != nullptr &&
+      overflows(callee.first_local - first_call->first_local, callee.depth - first_call->depth)) {
+    end_launch(Ending::Kind::stack_overflow, by, std::to_string(callee.depth));
+  }
+  if (stack_bytes > kMostStackBytes) {
+    end_launch(Ending::Kind::unsupported, by, "this much local memory at once");
   }
 
   warp.registers.open(callee.first_row, callee.routine->rows, by.lanes);
