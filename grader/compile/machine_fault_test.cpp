@@ -76,9 +76,9 @@ TEST_CASE("a process whose writes fail never gets a file rejected") {
 }
 
 TEST_CASE("a file's own words are no fault of the machine") {
-  const std::string said = "printf(\"No space left on device: could not be opened\", oops);";
-  CHECK_TOLD(build(kernel(said)), "3: identifier");
-  CHECK_TOLD(build(kernel(said) + kMain), "3: identifier");
+  const std::string body = "printf(\"No space left on device: could not be opened\", oops);";
+  CHECK_TOLD(build(kernel(body)), "3: identifier");
+  CHECK_TOLD(build(kernel(body) + kMain), "3: identifier");
   CHECK_TOLD(build(kernel("", "#include <array>\n#error Cannot fork")), "2: ");
 }
 

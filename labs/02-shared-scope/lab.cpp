@@ -88,7 +88,7 @@ void cases(Plan& plan) {
               [=](Setup& setup) { search(setup, std::string(n, 'a'), "aaa"); });
   }
 
-  for (const auto& [block, m] : {std::pair{256, 8}, {64, 32}, {8, 32}, {1024, 3}}) {
+  for (const auto& [block, m] : {std::pair{256, 8}, {64, 32}, {8, 32}, {8, 2}, {1024, 3}}) {
     plan.budget({3, block}, all_alike(m), block_reads("text", 2 * (block + m - 1)));
   }
   for (const int most : {40, 200, 1000}) {

@@ -91,12 +91,14 @@ void cases(Plan& plan) {
   }
   plan.edge({1, {32, 32}}, product(32, 32, 65, rounded));
   plan.edge({1, {32, 32}}, product(32, 2, 390, exact));  // Its rows of a outgrow shared memory.
-  plan.edge({1, {6, 6}}, product(6, 5, 1101, exact));    // Too long to load at once.
+  plan.edge({1, {4, 4}}, product(4, 3, 1101, exact));    // Too long to load at once.
   plan.edge({{1, blocks_for(kLongSide, 5)}, {5, 5}}, product(kLongSide, 1, 1, exact));
   plan.edge({blocks_for(kLongSide, 5), {5, 5}}, product(1, kLongSide, 1, exact));
 
-  for (const int side : {16, random.between(12, 15), random.between(17, 32)}) {
-    const int k = side == 16 ? 64 : random.between(2 * side, 64);
+  for (const int side :
+       {16, random.between(12, 15), random.between(17, 21), random.between(22, 32)}) {
+    const int k =
+        side == 16 ? 64 : std::max(64 / side * side - 1, 2 * side);  // Ragged, if it can be.
     const Dim3 grid = side == 16 ? Dim3(2, 2) : random.pick({Dim3(1), Dim3(2), Dim3(1, 2)});
     const int spare = side == 16 ? 0 : random.between(1, 3);
     const int bytes = 8 * side * k;

@@ -53,9 +53,10 @@ void cases(Plan& plan) {
   // The cells that change fill whole warps.
   for (int cells = 32; cells <= 512; cells *= 2) plan.edge({1, cells + 2}, zigzag);
 
-  for (const int block : {1024, random.between(128, 1023)}) {
-    const Shape shape{random.between(1, 3), block};
-    const Maker maker = heat(block == 1024 ? 8 : random.pick({5, 7}));
+  for (int steps = 4; steps <= 8; ++steps) {
+    const int block = steps == 8 ? 1024 : random.between(128, 700);
+    const Shape shape{random.between(1, 2), block};
+    const Maker maker = heat(steps);
     plan.budget(shape, maker, block_reads("in", 8 * block));
     plan.budget(shape, maker, busiest_accesses(128));
   }

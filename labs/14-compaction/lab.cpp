@@ -68,7 +68,11 @@ void cases(Plan& plan) {
   for (const int limit : edges_of(INT_MIN, INT_MAX)) plan.edge({3, 50}, around(limit));
 
   plan.no_growth(Blocks::one_dimension, {counting, drawn(9, -10, 1)});
-  plan.scale({4400, 16}, {8200, 256}, drawn(100'000, 99'000, 37));
+  // Over 65,536 are kept on the simulator. On the GPU few are, so that a kernel which retries until
+  // it wins a slot also ends in good time.
+  plan.scale({4400, 16}, {8200, 256}, [](Setup& setup) {
+    drawn(100'000, setup.block_size() == 16 ? -100'001 : 99'000, 5)(setup);
+  });
 }
 
 const Registration kLab({
