@@ -126,8 +126,7 @@ Build build_of(Attempt attempt, Request& request) {
     if (!support::can_grant({limits.cpu_time, limits.memory, limits.output})) {
       return unfinished(
           "the compiler did not finish under this shell's limits on time, memory or file size, "
-          "which "
-          "are lower than its own. Raise them with ulimit.");
+          "which are lower than its own. Raise them with ulimit.");
     }
     return rejected({exhaustion_finding(outcome.ending, request.limits)});
   }

@@ -19,8 +19,7 @@ constexpr std::size_t kFewestDescriptors = 16;
 
 constexpr const char* kFullDisk =
     "the disk with the compiler's temporary files is full, or nearly. Free some room, or set "
-    "TMPDIR "
-    "to another folder.";
+    "TMPDIR to another folder.";
 constexpr const char* kNoDescriptors =
     "the compiler could open no more files. Raise the limit with ulimit -n, and try again.";
 

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "check/counter.hpp"
+#include "support/text.hpp"
 
 namespace clinic::engine {
 namespace {
@@ -29,17 +31,28 @@ std::vector<sim::Observer*> observers_of(Run run, const LaunchOptions& options) 
   return found == options.observers.end() ? std::vector<sim::Observer*>() : found->second;
 }
 
+// A library's function may have a name as bare as init, so its feature is named too.
+std::string unsupported_text(const sim::Ending& ending) {
+  if (ending.call.empty()) return ending.detail;
+  constexpr std::array<std::pair<const char*, const char*>, 4> kFeatures{
+      {{" mbarrier.", " of cuda::barrier"},
+       {" cp.async.", ", an asynchronous copy"},
+       {"mma.", " of the tensor cores"},
+       {" tex.", ", a texture fetch"}}};
+  const auto* feature = std::ranges::find_if(
+      kFeatures, [&](const auto& entry) { return support::contains(ending.detail, entry.first); });
+  return fmt::format("{}(){}, which uses {}", ending.call,
+                     feature == kFeatures.end() ? "" : feature->second, ending.detail);
+}
+
 void take_ending(const sim::Ending& ending, Outcome& outcome) {
   const bool ours = ending.kind == Ending::unsupported || ending.kind == Ending::abandoned;
   outcome.status = ending.kind == Ending::finished ? Outcome::Status::finished
                    : ours                          ? Outcome::Status::unjudged
                                                    : Outcome::Status::stopped;
   if (ending.kind != Ending::unsupported) return;
-  const std::string what = ending.call.empty()
-                               ? ending.detail
-                               : fmt::format("{}(), which uses {}", ending.call, ending.detail);
   outcome.problem =
-      fmt::format("The simulator cannot run {}{}.", what,
+      fmt::format("The simulator cannot run {}{}.", unsupported_text(ending),
                   ending.line ? fmt::format(", on line {}", +ending.line.number) : "");
 }
 

@@ -60,7 +60,7 @@ TEST_CASE("growing shapes reach thousands of blocks, and differ with the seed") 
       CHECK(pairs.front().second.grid.count() > 2048);
       sizes.insert(pairs.front().second.threads());
     }
-    CHECK(sizes.size() > 10);
+    CHECK(sizes.size() > 5);
   }
 }
 

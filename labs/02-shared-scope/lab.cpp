@@ -78,6 +78,13 @@ void cases(Plan& plan) {
     if (shape.block.x % 512 == 0 || shape.block.x < 5) plan.edge(shape, all_alike(32));
   }
   for (int m = 1; m <= 32; ++m) plan.edge({blocks_for(m * m + m, 20), 20}, near_misses(m));
+  // Words that overlap themselves, in a text of their own two letters.
+  for (const std::string word : {"aaa", "aaab", "aabaa", "abab", "abaab", "aabaab", "abaabab"}) {
+    plan.edge({5, 64}, [=](Setup& setup) {
+      const std::vector<int> letters = setup.ints(setup.threads(), 'a', 'b');
+      search(setup, {letters.begin(), letters.end()}, word);
+    });
+  }
   // Whatever byte a kernel pads the text's end with, some word ends in it.
   for (int pad = 0; pad < 256; ++pad) {
     plan.edge({1, 5}, [=](Setup& setup) { search(setup, "cuda", {'a', static_cast<char>(pad)}); });

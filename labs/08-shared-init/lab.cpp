@@ -56,6 +56,7 @@ void cases(Plan& plan) {
     plan.budget({grid, block}, many, block_accesses("counts", 1024));
     plan.budget({grid, block}, many, busiest_accesses(2000));
   }
+  plan.budget({2, 256}, values(2 * 256 * 32, 7, 7), block_accesses("counts", 1024));
   // The number of blocks times n overflows an int.
   plan.scale({3400, 64}, {8200, 256}, three_a_thread);
 }

@@ -62,7 +62,8 @@ void cases(Plan& plan) {
   for (const int block : {6, 32, 200}) plan.edge({4, block}, exact(2500 + random.pick({1, 3})));
   plan.edge({1, 64}, exact(kLongSide));
 
-  for (const int block : {768, whole_warps(random, 256, 736), whole_warps(random, 800, 1024)}) {
+  for (const int block :
+       {768, whole_warps(random, 256, 736), whole_warps(random, 800, 992), 1024}) {
     const int grid = random.between(1, 3);
     for (const Limit& limit :
          {block_barriers(64), total_atomics(grid * block / 2), busiest_accesses(128)}) {

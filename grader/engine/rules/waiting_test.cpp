@@ -125,8 +125,8 @@ TEST_CASE("what the simulator lacks is named, and only if it is reached") {
   CHECK(reached.problem ==
         "The simulator cannot run the PTX instruction cp.async.wait_all, on line 2.");
   CHECK(run({"__pipeline_commit();", {1, 1}, "#include <cuda_pipeline.h>"}).problem ==
-        "The simulator cannot run __pipeline_commit(), which uses the PTX instruction "
-        "cp.async.commit_group, on line 1.");
+        "The simulator cannot run __pipeline_commit(), an asynchronous copy, which uses the PTX "
+        "instruction cp.async.commit_group, on line 1.");
   expect_clean({"if (in[0] != 0) " + instruction});
   CHECK(run({"data[0] = t;\n__syncthreads();" + instruction}).findings.size() == 1);
 }

@@ -281,8 +281,7 @@ Wording wording_of(const Finding& finding) {
   if (finding.lone_mask) {
     text += fmt::format(
         "\n__activemask(){} follows a branch, so it need not name every lane that went the same "
-        "way. "
-        "Here it named only its caller. Take the mask from __ballot_sync() before the branch.",
+        "way. Here it named only its caller. Take the mask from __ballot_sync() before the branch.",
         on_line(*finding.lone_mask, finding));
   }
   text += callers_text(finding);
