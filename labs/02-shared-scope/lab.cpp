@@ -78,12 +78,11 @@ void cases(Plan& plan) {
     if (shape.block.x % 512 == 0 || shape.block.x < 5) plan.edge(shape, all_alike(32));
   }
   for (int m = 1; m <= 32; ++m) plan.edge({blocks_for(m * m + m, 20), 20}, near_misses(m));
-  // Words that overlap themselves, in a text of their own two letters.
-  for (const std::string word : {"aaa", "aaab", "aabaa", "abab", "abaab", "aabaab", "abaabab"}) {
-    plan.edge({5, 64}, [=](Setup& setup) {
-      const std::vector<int> letters = setup.ints(setup.threads(), 'a', 'b');
-      search(setup, {letters.begin(), letters.end()}, word);
-    });
+  // Words that overlap themselves, in a text that has every run of seven of their two letters.
+  std::string runs;
+  for (int i = 0; i < 128 * 7; ++i) runs += "ab"[(i / 7) >> (i % 7) & 1];
+  for (const std::string word : {"aaa", "aaab", "aabaa", "abab", "abaab", "aabaab"}) {
+    plan.edge({7, 128}, [=](Setup& setup) { search(setup, runs, word); });
   }
   // Whatever byte a kernel pads the text's end with, some word ends in it.
   for (int pad = 0; pad < 256; ++pad) {
