@@ -169,10 +169,11 @@ TEST_CASE_FIXTURE(Course, "a file that outgrows the batch's memory is the only o
   for (const std::string name : {"ada", "bo", "di"})
     write("class/" + name + "/k.cu", solution + "//" + name);
   write("class/cy/k.cu", solution + "__device__ long long hoard[1 << 26] = {1};\n");
-  const Ran ran = run("build/clinic batch class --backend sim --out results --memory 256");
+  const Ran ran =
+      run("build/clinic batch class --backend sim --out results --memory 1000 --jobs 1");
   CHECK(ran.status == 3);
   CHECK(has(ran.out, "3 students scored, with a mean of 100.0"));
-  CHECK(has(read("results/report.html"), "more than the batch&#39;s 256 MB"));
+  CHECK(has(read("results/report.html"), "more than the batch&#39;s 1,000 MB"));
 }
 
 TEST_CASE_FIXTURE(Course, "a batch runs no more jobs than its descriptors allow") {
