@@ -45,10 +45,10 @@ embed = generator(find_program('report/embed.sh'),
 # another when that takes the compiler 1.25 GB, which is what tools/start allows for each job.
 libraries = {
   'simulator': ['support', 'ptx', 'sim/alu', 'sim'],
-  'engine': ['check', 'report/wording', 'compile', 'engine', 'engine/gpu'],
+  'engine': ['check', 'compile', 'cost', 'report/wording', 'engine', 'engine/gpu'],
   'conformance': ['engine/rules', 'engine/conformance'],
   'grading': ['lab', 'runtime', 'grade'],
-  'reports': ['trace', 'report', 'report/trace', 'study', 'publish'],
+  'reports': ['trace', 'report', 'report/trace', 'report/profile', 'study', 'publish'],
   'course': ['course'],
   'commands': ['audit', 'cli'],
 }

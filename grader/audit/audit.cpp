@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "audit/coverage.hpp"
 #include "audit/equivalents.hpp"
@@ -155,6 +156,27 @@ void audit_work(const Subject& subject, Part& part) {
           {fmt::format("Set .reference_work = {} in lab.cpp. It bounds an answer's work.", work)});
 }
 
+void audit_speed(const Subject& subject, Part& part) {
+  constexpr double kMostError = 0.1;
+  const compile::Source solution = lab::read_source(subject.workbook.solution(subject.lab));
+  double worst = 1;
+  for (std::uint64_t i = 0; i < subject.seeds.count && part.faults.empty(); ++i) {
+    const grade::Result result =
+        subject.grader.profile({&subject.lab, solution, subject.seeds.first + i}).result;
+    if (!result.speed)
+      return add_surprise(part, "With rungs, the solution must have an estimate", result);
+    const auto& [launch, estimate, stated, sampled, rungs] = *result.speed;
+    if (std::abs(result.speed->times() - 1) > std::abs(worst - 1)) worst = result.speed->times();
+    if (std::abs(worst - 1) <= kMostError) continue;
+    part.faults.push_back(
+        {fmt::format("With {}, the solution's estimate is {:.1f} µs. lab.cpp states {:.1f}, and "
+                     "must be within a tenth of it.",
+                     launch, estimate, stated)});
+  }
+  part.summary =
+      fmt::format("the solution's estimate is {:.2f} times what is stated, at the furthest", worst);
+}
+
 // A budget's starter has the right output. Any other shows its bug where the report saw it.
 bool fails_as_declared(const lab::Lab& lab, const grade::Result& result) {
   return result.verdict == Verdict::fail && !result.findings.empty() &&
@@ -296,6 +318,7 @@ Audit audit(const lab::Lab& lab, const lab::Workbook& workbook, grade::Grader& g
   passes("handout", audit_handout);
   passes("cases", audit_cases);
   passes("ranges", audit_ranges);
+  if (!lab.rungs.empty()) passes("speed", audit_speed);
   // No other grade means much until the solution and the starter get theirs.
   if (!passes("kernels", audit_seeds)) return done;
   passes("work", audit_work);

@@ -113,7 +113,8 @@ std::string fault_in(const lab::Range& range, const Visited& visited) {
 std::vector<std::string> coverage_faults(const lab::Lab& lab, std::uint64_t seed) {
   Visits visits;
   for (const lab::Case& one : lab::cases_of(lab, seed)) {
-    if (one.devices != lab::Case::Devices::gpu) visit_launch(one.make().launch, visits);
+    if (one.devices != lab::Case::Devices::gpu && !one.pace)
+      visit_launch(one.make().launch, visits);
   }
   std::vector<std::string> faults;
   for (const lab::Range& range : lab.ranges) {

@@ -1,26 +1,13 @@
 #include "check/counter.hpp"
 
 #include <algorithm>
-#include <span>
+
+#include "check/request.hpp"
 
 namespace clinic::check {
 namespace {
 
-using sim::kWarpSize;
 using sim::Lanes;
-
-constexpr unsigned kSectorBytes = 32;
-constexpr unsigned kBanks = 32;
-constexpr unsigned kBankBytes = 4;
-
-// The different pieces of `piece` bytes in which these lanes' accesses start.
-std::span<std::uint64_t> pieces_of(const sim::Access& access, sim::Mask lanes, unsigned piece,
-                                   sim::Row& storage) {
-  auto* end = storage.data();
-  for (const unsigned lane : Lanes(lanes)) *end++ = (*access.offsets)[lane] / piece;
-  std::sort(storage.data(), end);
-  return {storage.data(), std::unique(storage.data(), end)};
-}
 
 // The count that the optimised build keeps of its printf calls is ours, and not the kernel's cost.
 bool is_print_counter(const sim::Region& region) {
@@ -38,29 +25,6 @@ int costliest(const Counts& counts, const std::function<std::uint64_t(const Metr
 }
 
 }  // namespace
-
-unsigned sectors_of(const sim::Access& access) {
-  sim::Row storage;
-  return pieces_of(access, access.by.lanes, kSectorBytes, storage).size();
-}
-
-// A wide access is served for half or a quarter of the warp at a time.
-unsigned bank_conflicts_of(const sim::Access& access) {
-  const unsigned width = std::max(access.size, kBankBytes);
-  const unsigned together = kBanks * kBankBytes / width;
-  unsigned conflicts = 0;
-  for (unsigned first = 0; first < kWarpSize; first += together) {
-    const sim::Mask lanes = access.by.lanes & (sim::low_bits(together) << first);
-    if (lanes == 0) continue;
-    sim::Row storage;
-    std::array<unsigned, kBanks> load{};
-    for (const std::uint64_t piece : pieces_of(access, lanes, width, storage)) {
-      ++load.at(piece % together);
-    }
-    conflicts += std::ranges::max(load) - 1;
-  }
-  return conflicts;
-}
 
 void Counter::launch_started(const sim::Program& /*program*/, const sim::Memory& /*memory*/,
                              const sim::Launch& launch) {
@@ -109,14 +73,22 @@ void Counter::accessed(const sim::Access& access) {
   Metrics& site = counts_.by_site[{static_cast<int>(by.line.number), region.name}];
   site.accesses += threads;
   if (is_atomic(access.action)) site.atomics += threads;
+  LineRequests& line = counts_.line_requests[static_cast<int>(by.line.number)];
   if (region.space == sim::Region::Space::shared) {
+    const Passes passes = passes_of(access);
     ++site.shared_requests;
-    site.bank_conflicts += bank_conflicts_of(access);
+    site.bank_conflicts += passes.conflicts;
+    line.ways = std::max(line.ways, passes.ways);
     return;
   }
   const std::uint64_t read_bytes = access.reads ? threads * access.size : 0;
   ++site.global_requests;
-  site.sectors += sectors_of(access);
+  const unsigned sectors = sectors_of(access);
+  site.sectors += sectors;
+  ++line.global_requests;
+  line.sectors += sectors;
+  line.ideal_sectors +=
+      std::min<std::uint64_t>(sectors, (threads * access.size + kSectorBytes - 1) / kSectorBytes);
   site.read_bytes += read_bytes;
   Metrics& buffer = block.by_buffer[&region];
   buffer.accesses += threads;

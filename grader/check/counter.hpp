@@ -36,10 +36,4 @@ class Counter final : public sim::Observer {
   Counts counts_;
 };
 
-// The 32-byte sectors that a request to global memory touches.
-unsigned sectors_of(const sim::Access& access);
-
-// The extra passes that a request to shared memory needs, over its 32 banks of 4 bytes.
-unsigned bank_conflicts_of(const sim::Access& access);
-
 }  // namespace clinic::check

@@ -55,10 +55,19 @@ inline constexpr std::array<Metric, 15> kMetrics{{
     {&Metrics::unoverlapped_bytes, "unoverlapped_bytes", "of those, with no kernel beside them"},
 }};
 
+// How wasteful one line's requests are.
+struct LineRequests {
+  std::uint64_t global_requests = 0;
+  std::uint64_t sectors = 0;
+  std::uint64_t ideal_sectors = 0;
+  unsigned ways = 1;  // of its worst bank conflict
+};
+
 // The launch's totals, and where they come from. A lab's limits read these.
 struct Counts : Metrics {
   // The metrics of accesses, by source line and by the name of the buffer or array.
   std::map<std::pair<int, std::string>, Metrics> by_site;
+  std::map<int, LineRequests> line_requests;
 
   // By buffer: the most bytes that any one block reads from it, and the most accesses that it
   // makes.

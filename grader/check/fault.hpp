@@ -66,10 +66,11 @@ enum class Fault {
   gpu_changed_input,  // buffer, index, old value, new value
 
   // Against a lab's cases.
-  wrong_output,    // launch, the first wrong element beside the expected one
-  stale_variable,  // its name, what went wrong
-  too_slow,        // the most steps, the check
-  over_limit,      // measured, of what, the most, the lab's budget
+  wrong_output,     // launch, the first wrong element beside the expected one
+  stale_variable,   // its name, what went wrong
+  too_slow,         // the most steps, the check
+  over_limit,       // measured, of what, the most, a remark with its newline, the lab's budget
+  not_fast_enough,  // the estimate, times the reference's, the bottleneck, what to try
   work_grows,  // instructions and launch of the smaller, then of the larger, the most growth, the
                // lab's budget
   too_much_work,  // instructions, launch, the reference's, the most, the lab's budget

@@ -10,6 +10,7 @@ module = {
     'names.cpp',
     'ordering.cpp',
     'race.cpp',
+    'request.cpp',
     'stale_loads.cpp',
     'unwritten.cpp',
     'view.cpp',

@@ -4,6 +4,7 @@
 #include "cli/check_progress.hpp"
 #include "cli/lab_report.hpp"
 #include "cli/output_file.hpp"
+#include "cli/program_options.hpp"
 #include "report/json.hpp"
 #include "runtime/checkup.hpp"
 
@@ -13,36 +14,29 @@ namespace {
 Exit run_check(const Parse& parse) {
   CheckProgress progress;
   runtime::Settings settings{.progress = &progress};
-  std::vector<std::string> folders;
-  std::vector<std::string> macros;
+  ProgramOptions program;
   bool no_races = false;
   JsonOutput json;
-  parse(
-      {{.names = "SOURCES",
-        .value = &settings.sources,
-        .help = "The program's .cu, .cpp and .c files. Its host code runs unconfined, so check "
-                "only a program that you would run",
-        .required = true},
-       {"ARGUMENTS", &settings.arguments, "After --, for the program"},
-       {"-I", &folders, "A folder of headers", "FOLDER"},
-       {"-D", &macros, "A macro", "NAME[=VALUE]"},
-       {"--nvcc", &settings.nvcc_options, "Any other option of nvcc's: --nvcc=-std=c++20",
-        "OPTION"},
-       {"--limit", &settings.limit,
-        fmt::format("The warp instructions that one block may run before it is taken not to end. "
-                    "By default {}; 0 for no limit",
-                    runtime::kDefaultLimit),
-        "N"},
-       {"--seed", &settings.schedule,
+  std::vector<Option> options = program.options(settings);
+  options.insert(
+      options.begin(),
+      {.names = "SOURCES",
+       .value = &settings.sources,
+       .help = "The program's .cu, .cpp and .c files. Its host code runs unconfined, so check "
+               "only a program that you would run",
+       .required = true});
+  options.insert(
+      options.end(),
+      {{"--seed", &settings.schedule,
         "The order of blocks and warps: 0, the default, is by rank, 1 the reverse, and any other "
         "a shuffle",
         "N"},
        {"--no-races", &no_races, "Leave out the search for races, which takes most of the memory"},
        json.option()});
+  parse(options);
 
   for (const std::string& source : settings.sources) json.refuse_to_replace(source);
-  for (const std::string& folder : folders) settings.nvcc_options.push_back("-I" + folder);
-  for (const std::string& macro : macros) settings.nvcc_options.push_back("-D" + macro);
+  program.apply_to(settings);
   settings.check_races = !no_races;
   settings.output_to_stderr = json.takes_standard_output();
 

@@ -73,8 +73,10 @@ std::vector<report::NextStep> steps_after(const Result& result, const lab::Workb
   }
   const std::string in_case = report::case_option(result);
   std::vector<report::NextStep> steps{{"again", again + in_case}};
-  if (!in_case.empty() && !result.findings.empty() && !result.findings.front().gpu_only &&
-      !is_refusal(result.findings.front().fault)) {
+  if (result.speed) {
+    steps.push_back({"see", command_on("profile", result, invocation)});
+  } else if (!in_case.empty() && !result.findings.empty() && !result.findings.front().gpu_only &&
+             !is_refusal(result.findings.front().fault)) {
     steps.push_back({"see", command_on("trace", result, {.file = invocation.file}) + in_case});
   }
   if (result.verdict == grade::Verdict::not_graded) {

@@ -12,13 +12,14 @@ cli_sources = [
   'list.cpp',
   'meson_run.cpp',
   'output_file.cpp',
+  'profile.cpp',
   'reset.cpp',
   'solution.cpp',
   'trace.cpp',
   'trace_options.cpp',
   'watch.cpp',
 ]
-cli_uses = [trace_dep, pictures_dep, publish_dep, runtime_dep, study_dep]
+cli_uses = [trace_dep, profile_report_dep, publish_dep, runtime_dep, study_dep]
 if is_variable('course_dep')
   cli_sources += ['autograde.cpp', 'batch.cpp', 'batch_arguments.cpp', 'gradescope.cpp']
   cli_uses += course_dep

@@ -15,6 +15,14 @@ std::filesystem::path tests_folder() {
 
 }  // namespace
 
+std::filesystem::path users_cache(const char* name) {
+  using std::filesystem::path;
+  const char* cache = std::getenv("XDG_CACHE_HOME");
+  if (cache != nullptr && *cache == '/') return path(cache) / "kernel-clinic" / name;
+  const char* home = std::getenv("HOME");
+  return home != nullptr && *home == '/' ? path(home) / ".cache/kernel-clinic" / name : "";
+}
+
 CacheEntry::CacheEntry(const std::string& inputs) : CacheEntry(inputs, tests_folder()) {}
 
 CacheEntry::CacheEntry(const std::string& inputs, const std::filesystem::path& folder)

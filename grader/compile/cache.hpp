@@ -7,6 +7,9 @@
 
 namespace clinic::compile {
 
+// A folder of ours in the user's cache. Empty if there is no home.
+std::filesystem::path users_cache(const char* name);
+
 class CacheEntry {
  public:
   // What test programs share, in the folder that CLINIC_COMPILE_CACHE names. Without that variable

@@ -183,7 +183,7 @@ Build build_of(Attempt attempt, Request& request) {
           .ptx = std::move(outcome.ptx),
           .cubin = std::move(outcome.cubin),
           .arch = request.arch,
-          .resources = resources_in(outcome.log, *kernel, request.arch),
+          .resources = resources_in(outcome.log, *kernel),
           .kernel_name = *kernel,
           .notes = warning_notes(attempt.warnings)};
 }

@@ -146,13 +146,14 @@ std::vector<Diagnostic> parse_log(std::string_view log) {
 //   ptxas info    : Function properties for _Z1kPi
 //       16 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads
 //   ptxas info    : Used 10 registers, used 1 barriers, 512 bytes smem, 368 bytes cmem[0]
-Resources resources_in(std::string_view log, std::string_view ptx_name, int arch) {
-  const std::size_t start = log.find(fmt::format("function '{}' for 'sm_{}'", ptx_name, arch));
+Resources resources_in(std::string_view log, std::string_view ptx_name) {
+  const std::size_t start = log.find(fmt::format("function '{}' for 'sm_", ptx_name));
   if (start == kNowhere) return {};
   log.remove_prefix(start);
   log = log.substr(0, log.find('\n', log.find(": Used ")));
   return {number_before(log, " registers"), number_before(log, " bytes stack frame"),
-          number_before(log, " bytes smem")};
+          number_before(log, " bytes smem"), number_before(log, " bytes spill stores"),
+          number_before(log, " bytes spill loads")};
 }
 
 }  // namespace clinic::compile

@@ -28,6 +28,8 @@ struct Resources {
   std::uint64_t registers = 0;      // of each thread
   std::uint64_t local_bytes = 0;    // of each thread, with what it spills
   std::uint64_t static_shared = 0;  // bytes of each block
+  std::uint64_t spill_stores = 0;   // bytes, summed over the instructions that do so
+  std::uint64_t spill_loads = 0;
 };
 
 // "f(int)" for "_Z1fi". A symbol that is not mangled stays as it is.
@@ -39,7 +41,7 @@ std::string condensed(std::string_view log);
 // The errors and warnings of a condensed log.
 std::vector<Diagnostic> parse_log(std::string_view log);
 
-// All zero if the log does not speak of that kernel and architecture.
-Resources resources_in(std::string_view log, std::string_view ptx_name, int arch);
+// All zero if the log does not speak of that kernel.
+Resources resources_in(std::string_view log, std::string_view ptx_name);
 
 }  // namespace clinic::compile

@@ -238,7 +238,7 @@ void apply_check_weights(Records& records, const Policy& policy) {
     int earned = 0;
     for (grade::CheckResult& check : record.result.checks) {
       check.points = weights->second.of(check.check);
-      if (check.status == grade::CheckResult::Status::passed) earned += check.points;
+      earned += check.earned();
     }
     if (record.result.score) record.result.score = earned;
   }

@@ -54,15 +54,20 @@ void from_json(const Json& stored, Metrics& metrics) {
 
 }  // namespace clinic::check
 
+namespace clinic::lab {
+CLINIC_STORED(Rung, times, name)
+}
+
 namespace clinic::grade {
-CLINIC_STORED(CheckResult, check, status, points, cases)
+CLINIC_STORED(CheckResult, check, status, points, cases, share)
+CLINIC_STORED(Speed, launch, estimate, reference, sampled, rungs)
 CLINIC_STORED(WrongElement, name, got, expected)
 CLINIC_STORED(Evidence, label, case_id, launch, summary, patterns, elements)
 CLINIC_STORED(Comparison<check::Metrics>, launch, submission, reference)
 CLINIC_STORED(Comparison<double>, launch, submission, reference)
 CLINIC_STORED(Result, lab, file, verdict, score, seed, only_case, gpu, compiler, checks, cases_run,
               cases_failed, findings, harmless, evidence, notes, problem, printed, counts,
-              microseconds)
+              microseconds, speed)
 }  // namespace clinic::grade
 
 namespace clinic::course {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "check/counter.hpp"
+#include "cost/profiler.hpp"
 #include "support/text.hpp"
 
 namespace clinic::engine {
@@ -76,7 +77,7 @@ void run_reversed(const sim::Program& debug, sim::Memory memory, sim::Launch lau
 void run_optimised(const Kernel& kernel, sim::Memory& memory, sim::Launch launch,
                    const LaunchOptions& options, Outcome& outcome) {
   const sim::Program* program = kernel.optimised();
-  const bool must_finish = options.count || kernel.debug() == nullptr;
+  const bool must_finish = options.count || options.sampling || kernel.debug() == nullptr;
   const auto leave_unjudged = [&] {
     outcome.status = Outcome::Status::unjudged;
     if (!outcome.problem.empty()) return;
@@ -92,6 +93,12 @@ void run_optimised(const Kernel& kernel, sim::Memory& memory, sim::Launch launch
                         .observers = observers_of(Run::optimised, options)};
   check::Counter counter;
   if (options.count) checks.observers.push_back(&counter);
+  std::optional<cost::Profiler> profiler;
+  if (options.sampling) {
+    launch.follower =
+        &profiler.emplace(*program, kernel.prices(), kernel.resources(), launch, *options.sampling);
+    checks.observers.push_back(&*profiler);
+  }
   check::Inspection seen = check::inspect(
       *program, kernel.debug() != nullptr ? *kernel.debug() : *program, memory, launch, checks);
   outcome.work += seen.ending.work;
@@ -104,6 +111,9 @@ void run_optimised(const Kernel& kernel, sim::Memory& memory, sim::Launch launch
     outcome.status = Outcome::Status::stopped;
   } else if (seen.ending.kind == Ending::finished) {
     if (options.count) outcome.counts = counter.counts();
+    if (!profiler) return;
+    outcome.profile = std::make_shared<cost::Profile>(cost::Profile{{profiler->profile()}});
+    outcome.printed = std::move(seen.ending.printed);
   } else if (must_finish) {
     take_ending(seen.ending, outcome);
     leave_unjudged();
@@ -114,13 +124,15 @@ void run_optimised(const Kernel& kernel, sim::Memory& memory, sim::Launch launch
 
 // There is room for a right kernel that is quadratic in its block, some twenty times over, and for
 // one thread that does the whole launch's work, which is a matter for the budget.
-sim::Limits limits_by_size(const sim::Shape& shape, std::uint64_t elements) {
+sim::Limits limits_by_size(const sim::Shape& shape, std::uint64_t elements,
+                           std::uint64_t block_work) {
   const std::uint64_t threads = shape.block.count();
   const std::uint64_t quadratic = threads * ((threads + sim::kWarpSize - 1) / sim::kWarpSize);
-  const std::uint64_t block_steps = 2'000'000 + 256 * quadratic + 64 * elements;
+  const std::uint64_t block_steps = 2'000'000 + 256 * quadratic + 64 * elements + block_work;
   const std::uint64_t blocks = shape.grid.count();
   return {.block_steps = block_steps,
-          .launch_steps = 20'000'000 + block_steps + blocks * (128 * quadratic + 512 * threads),
+          .launch_steps =
+              20'000'000 + block_steps + blocks * (128 * quadratic + 512 * threads + block_work),
           .printed_bytes = kPrintLimit};
 }
 
@@ -136,8 +148,11 @@ Outcome Engine::launch(const Kernel& kernel, sim::Launch launch, const LaunchOpt
   launch.limits.abandon = options.abandon;
   Outcome outcome{.status = Outcome::Status::finished};
   const sim::Program* debug = kernel.debug();
-  if (debug == nullptr) {
+  if (debug == nullptr || options.sampling) {
+    const auto count_as_written = [](sim::Region& region) { region.definedness = {}; };
+    if (options.sampling) memory_.for_each(count_as_written);
     run_optimised(kernel, memory_, launch, options, outcome);
+    if (options.sampling) memory_.for_each(count_as_written);
     return outcome;
   }
 

@@ -5,8 +5,8 @@
 //   reversed   the same in the opposite order of threads, where a lock, a flag or
 //              `__activemask()` could hide a race;
 //   optimised  the optimised build, for its costs, the alignment of its wider accesses, and the
-//   stack
-//              that a recursion takes.
+//              stack that a recursion takes.
+// A launch that is profiled has only the last, which then changes memory.
 #pragma once
 
 #include <functional>
@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "check/inspection.hpp"
+#include "cost/sampler.hpp"
 #include "engine/kernel.hpp"
 #include "engine/outcome.hpp"
 
@@ -34,10 +35,16 @@ struct LaunchOptions {
 
   // The optimised build's run starts any variable that is its alone afresh, and then calls this.
   std::function<void(const sim::Program&, sim::Memory&)> fill_variables;
+
+  std::optional<cost::Sampling> sampling;  // With this, the launch is profiled.
 };
 
 // For a launch whose work is known to follow from its shape and its buffers' elements.
-sim::Limits limits_by_size(const sim::Shape& shape, std::uint64_t elements);
+sim::Limits limits_by_size(const sim::Shape& shape, std::uint64_t elements,
+                           std::uint64_t block_work = 0);
+
+// In place of that limit for all blocks, where a lab's launch is profiled.
+inline constexpr std::uint64_t kMostProfiledWork = 1'000'000'000;
 
 // For any other. No block may take more than so many steps; 0 is no limit.
 sim::Limits limits_by_steps(std::uint64_t block_steps);

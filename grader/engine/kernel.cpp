@@ -78,6 +78,8 @@ Kernel::Kernel(const std::string& ptx_name, const sim::Program::FileTest& is_use
                                                     slots_beside(debug.get(), *module)),
                      resources};
   });
+  prices_ = std::async(std::launch::deferred,
+                       [built = optimised_] { return cost::prices_of(*built.get().program); });
 }
 
 Kernel::Kernel(const Build& debug, const std::shared_future<Build>& optimised)

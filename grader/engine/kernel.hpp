@@ -8,6 +8,7 @@
 #include <string>
 
 #include "compile/compiler.hpp"
+#include "cost/prices.hpp"
 #include "engine/refusal.hpp"
 #include "sim/program.hpp"
 
@@ -36,6 +37,7 @@ class Kernel {
   // These wait for the optimised build.
   [[nodiscard]] const sim::Program* optimised() const { return optimised_.get().program.get(); }
   [[nodiscard]] const compile::Resources& resources() const { return optimised_.get().resources; }
+  [[nodiscard]] const cost::Prices& prices() const { return prices_.get(); }  // if there is one
   [[nodiscard]] KernelLimits limits(std::uint64_t block_shared_bytes) const;
 
   // Whether the optimised build may make a wider access than the debug build, which reads a
@@ -52,6 +54,7 @@ class Kernel {
 
   std::shared_ptr<const sim::Program> debug_;
   std::shared_future<Optimised> optimised_;
+  std::shared_future<cost::Prices> prices_;
   bool is_recursive_ = false;
 };
 

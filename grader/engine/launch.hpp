@@ -63,6 +63,8 @@ struct Launch {
 
   // Indices into `buffers`. Each is first copied to the module's variable that has its name.
   std::vector<std::size_t> constants;
+
+  std::uint64_t block_work = 0;  // steps that a block may take, beside those that its size earns
 };
 
 }  // namespace clinic::engine

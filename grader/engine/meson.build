@@ -1,5 +1,5 @@
 module = {
-  'uses': [compile_dep],
+  'uses': [cost_dep],
   'sources': [
     'constants.cpp',
     'element.cpp',

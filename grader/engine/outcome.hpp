@@ -8,6 +8,7 @@
 
 #include "check/counts.hpp"
 #include "check/finding.hpp"
+#include "cost/profile.hpp"
 #include "engine/launch.hpp"
 
 namespace clinic::engine {
@@ -40,6 +41,7 @@ struct Outcome {
   std::shared_ptr<const Launch> replay;
 
   std::optional<check::Counts> counts;
+  std::shared_ptr<const cost::Profile> profile;  // Where it is sampled, `buffers` mean nothing.
   check::GpuFault gpu_fault = check::GpuFault::none;  // as the simulator foresees it
   std::optional<double> microseconds;
 };

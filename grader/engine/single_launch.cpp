@@ -58,7 +58,8 @@ Outcome launch_on(Engine& engine, const Kernel& kernel, const Launch& launch,
   std::uint64_t elements = 0;
   for (const Buffer& buffer : launch.buffers) elements += buffer.count();
   sim::Launch simulated{launch.shape, launch.dynamic_shared};
-  simulated.limits = limits_by_size(launch.shape, elements);
+  simulated.limits = limits_by_size(launch.shape, elements, launch.block_work);
+  if (options.sampling) simulated.limits.launch_steps = kMostProfiledWork;
   for (const Argument& argument : launch.arguments) {
     simulated.arguments.push_back(
         argument.buffer ? bytes_of(regions.at(*argument.buffer)->start, sizeof(sim::Address))

@@ -50,6 +50,9 @@ struct KernelStep {
   std::vector<Pointer> pointers;
 };
 
-using Step = std::variant<CopyStep, FillStep, PointerStep, KernelStep>;
+// The host waits for the steps before it, which matters only to their time.
+struct WaitStep {};
+
+using Step = std::variant<CopyStep, FillStep, PointerStep, KernelStep, WaitStep>;
 
 }  // namespace clinic::engine

@@ -68,7 +68,7 @@ Reference CaseCache::run_reference(std::size_t index) {
                     "grade by the lab's oracle alone.",
                     solution_name_, why)};
   };
-  const bool on_gpu = one.devices == lab::Case::Devices::gpu;
+  const bool on_gpu = one.devices == lab::Case::Devices::gpu || one.pace;
   const compile::Build& build = solution_->optimised.get();
   if (!simulated_.get())
     return build.errors.empty() ? Reference{build.problem} : distrust("does not compile");

@@ -48,6 +48,10 @@ Evidence evidence_of(const CaseRecord& record, const engine::Launch& launch, boo
         "break it.");
   } else if (hazard && wrong == nullptr && record.simulated->finished()) {
     evidence.patterns.emplace_back("The output came out right here, but only by luck.");
+  } else if (!record.on_gpu && record.simulated->outcome.profile &&
+             record.simulated->outcome.profile->is_sampled()) {
+    evidence.patterns.emplace_back(
+        "The smaller cases are right. Of this one, only a sample of blocks was run.");
   } else if (wrong == nullptr) {
     const bool finished = (record.on_gpu ? record.on_gpu : record.simulated)->finished();
     evidence.patterns.emplace_back(finished ? "The output is right."
@@ -115,6 +119,8 @@ void diagnose(const lab::Lab& lab, CaseCache& cache, const Records& records, Res
     if (index == failing.front()) result.printed = printed_by(records[index]);
     if (one.check == lab::Check::reported) {
       evidence.label = "the reported " + launch;
+    } else if (one.pace) {
+      evidence.label = "the timed " + launch;
     } else if (index == failing.front()) {
       evidence.label = (result.only_case ? "this " : "smallest failing ") + launch;
     } else if (adds_a_cause) {

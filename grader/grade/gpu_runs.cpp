@@ -12,7 +12,7 @@ using lab::Check;
 constexpr int kRepeats = 3;
 
 bool is_only_over_budget(const CaseRecord& record) {
-  if (!record.failed()) return false;
+  if (!record.failed() || !record.simulated) return false;
   const auto& findings = record.simulated->outcome.findings;
   return !findings.empty() && findings.front().kind == check::Kind::budget;
 }
@@ -42,6 +42,15 @@ class GpuRuns {
     record.on_gpu.emplace(kernel_.run(data.launch, {}), data);
     if (record.on_gpu->passed()) {
       record.on_gpu.emplace(kernel_.run(data.launch, {.timed = true}), data);
+    }
+  }
+
+  void time(std::size_t index) {
+    CaseRecord& record = records_[index];
+    if (!record.simulated || (!record.passed() && !is_only_over_budget(record))) return;
+    if (const engine::Launch* launch = launch_of(index)) {
+      record.on_gpu.emplace(kernel_.run(*launch, {.timed = true}), cache_.data(index));
+      if (!record.on_gpu->passed()) record.on_gpu.reset();
     }
   }
 
@@ -104,6 +113,7 @@ void run_on_gpu(const engine::GpuKernel& kernel, CaseCache& cache,
   const auto is_large = [&](auto index) { return cases[index].devices == lab::Case::Devices::gpu; };
   for (const std::size_t index : chosen) {
     if (is_large(index)) runs.run_at_scale(index);
+    if (cases[index].pace) runs.time(index);
     if (records[index].passed()) continue;
     // What a broken limit costs is worth showing. Work that grows with the launch would never end.
     const auto large = std::ranges::find_if(chosen, is_large);
@@ -113,6 +123,11 @@ void run_on_gpu(const engine::GpuKernel& kernel, CaseCache& cache,
     }
     break;
   }
+}
+
+void time_on_gpu(const engine::GpuKernel& kernel, CaseCache& cache, std::size_t index,
+                 Records& records) {
+  GpuRuns(kernel, cache, records).time(index);
 }
 
 std::string machine_fault_in(CaseCache& cache, const Records& records) {

@@ -32,6 +32,13 @@ struct Runnable {
   std::shared_ptr<const runtime::HostProgram> program;
 };
 
+// A lab's case for speed, or else its largest. Only `result` is set if the source does not build.
+struct Profiled {
+  Result result;  // with no score
+  std::string launch;
+  std::shared_ptr<const cost::Profile> profile;  // null if it did not run to its end
+};
+
 // Keeps what submissions share: the compiler, the GPU workers, and each lab's cases with the
 // reference solution's answers. Safe to use from many threads at once.
 class Grader {
@@ -46,6 +53,8 @@ class Grader {
 
   // The same, with what the simulator ran. That must not outlive this object.
   std::pair<Result, Runnable> grade_and_keep(const Request& request);
+
+  Profiled profile(const Request& request);
 
   const compile::Toolchain& toolchain() { return builder_.compiler().toolchain(); }
 

@@ -31,9 +31,11 @@ void hold_to_limit(const lab::Case& one, engine::Outcome& outcome) {
   const check::Counts& counts = outcome.counts.value();
   const auto& limit = one.limit;
   if (!limit || limit->measure(counts) <= limit->most) return;
+  const std::string remark = limit->remark ? limit->remark(counts) : "";
   outcome.findings.push_back({Kind::budget,
                               Fault::over_limit,
-                              {amount(limit->measure(counts)), limit->what, amount(limit->most)},
+                              {amount(limit->measure(counts)), limit->what, amount(limit->most),
+                               remark.empty() ? "" : remark + "\n"},
                               {{{"", limit->line ? limit->line(counts) : 0}}}});
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cost/h100.hpp"
 #include "runtime/standin_object.hpp"
 #include "support/error.hpp"
 #include "support/sandbox.hpp"
@@ -67,13 +68,14 @@ Builds KernelBuilder::start(const compile::Source& source, const compile::Signat
   };
   const auto optimise = std::bind_front(build, Form::optimised_cubin);
   Builds builds;
-  if (whom == For::submission) {
+  if (whom != For::reference) {
     builds.debug = std::async(std::launch::async, build, Form::debug_ptx, sim::kTarget.arch);
   }
-  const int arch = signature.is_host() ? sim::kTarget.arch : assembled_for_.load();
+  const int target = whom == For::profile ? cost::h100::kLimits.arch : sim::kTarget.arch;
+  const int arch = signature.is_host() || whom == For::profile ? target : assembled_for_.load();
   const std::shared_future<Build> first = std::async(std::launch::async, optimise, arch);
-  builds.optimised = arch == sim::kTarget.arch ? first : std::async(std::launch::deferred, [=] {
-    return serves_target(first.get()) ? first.get() : optimise(sim::kTarget.arch);
+  builds.optimised = arch == target ? first : std::async(std::launch::deferred, [=] {
+    return serves_target(first.get()) ? first.get() : optimise(target);
   });
 
   const std::shared_future<Build> for_gpu = std::async(std::launch::async, [=, this] {

@@ -38,7 +38,8 @@ class KernelBuilder {
   explicit KernelBuilder(const Settings& settings);
 
   // The reference solution is only run and counted, so it gets no debug build.
-  enum class For { submission, reference };
+  // To be profiled, the optimised build is for the GPU whose time is estimated.
+  enum class For { submission, reference, profile };
   Builds start(const compile::Source& source, const compile::Signature& signature, For whom);
 
   compile::Compiler& compiler() { return compiler_; }

@@ -9,6 +9,7 @@ module = {
     'kernel_builder.cpp',
     'score.cpp',
     'simulation.cpp',
+    'speed.cpp',
     'symptoms.cpp',
   ],
   'test_needs': mock_driver_built,

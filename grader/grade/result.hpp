@@ -11,6 +11,7 @@
 #include "check/counts.hpp"
 #include "check/finding.hpp"
 #include "lab/checks.hpp"
+#include "lab/rung.hpp"
 
 namespace clinic::grade {
 
@@ -30,8 +31,13 @@ struct CheckResult {
   };
   lab::Check check = lab::Check::reported;
   Status status = Status::skipped;
-  int points = 0;  // at stake; earned only if `passed`
-  int cases = 0;   // run; a check stops at its first failure
+  int points = 0;    // at stake
+  int cases = 0;     // run; a check stops at its first failure
+  double share = 0;  // of the points, that a right but slow answer earns though it fails
+
+  [[nodiscard]] int earned() const {
+    return status == Status::passed ? points : static_cast<int>(share * points);
+  }
 };
 
 struct WrongElement {
@@ -56,6 +62,18 @@ struct Comparison {
   std::string launch;
   T submission;
   std::optional<T> reference;
+};
+
+// The estimates of a lab's case for speed, in microseconds.
+struct Speed {
+  std::string launch;
+  double estimate = 0;
+  double reference = 0;
+  bool sampled = false;  // A few blocks showed that it earns nothing.
+  std::vector<lab::Rung> rungs;
+
+  [[nodiscard]] double times() const { return estimate / reference; }
+  [[nodiscard]] bool reaches(const lab::Rung& rung) const { return times() <= rung.times; }
 };
 
 // Seconds on the wall clock. They overlap with work in the background, so each is only the wait.
@@ -90,6 +108,7 @@ struct Result {
   std::optional<Comparison<check::Metrics>> counts;
   std::optional<Comparison<double>> microseconds;  // on the GPU
   Timings timings;
+  std::optional<Speed> speed;
 };
 
 }  // namespace clinic::grade

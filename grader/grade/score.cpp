@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "grade/speed.hpp"
 #include "grade/stages.hpp"
 
 namespace clinic::grade {
@@ -56,7 +57,10 @@ void score(std::span<const lab::Case> cases, const Records& records, const lab::
     }
     if (result.only_case && tallied.cases == 0) continue;
     tallied.points = weights.of(check);
-    if (tallied.status == Status::passed) earned += tallied.points;
+    if (check == lab::Check::budget && tallied.status == Status::failed && result.speed) {
+      tallied.share = share_earned(*result.speed);
+    }
+    earned += tallied.earned();
     result.checks.push_back(tallied);
   }
 

@@ -95,7 +95,7 @@ void simulate(const TryCase& try_case, CaseCache& cache, std::span<const std::si
     }
     CaseRecord& record = records[index];
     if (job % 2 == 1) {
-      record.problem = cache.reference(index).problem;
+      if (!one.pace) record.problem = cache.reference(index).problem;
       return;
     }
     record.simulated = try_case(index, is_needless);

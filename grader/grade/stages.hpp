@@ -10,7 +10,7 @@
 
 namespace clinic::grade {
 
-// One of the two in judging.hpp.
+// One of those in judging.hpp and speed.hpp.
 using TryCase = std::function<Trial(std::size_t index, const std::function<bool()>& is_needless)>;
 
 // `chosen` are indices of cases, in order.
@@ -20,6 +20,10 @@ void simulate(const TryCase& try_case, CaseCache& cache, std::span<const std::si
 void run_on_gpu(const engine::GpuKernel& kernel, CaseCache& cache,
                 std::span<const std::size_t> chosen, Records& records);
 
+// Of a case that has been profiled. The simulator has judged it, so a wrong run is only not timed.
+void time_on_gpu(const engine::GpuKernel& kernel, CaseCache& cache, std::size_t index,
+                 Records& records);
+
 // Why the GPU could not do its part, where that is no fault of the kernel's; or else nothing.
 std::string machine_fault_in(CaseCache& cache, const Records& records);
 
@@ -28,6 +32,7 @@ std::string machine_fault_in(CaseCache& cache, const Records& records);
 void excuse_gpu_failures(Records& records);
 
 // Fills the checks, the counts of cases, the verdict, the score and, if it is empty, the problem.
+// It reads the result's speed.
 void score(std::span<const lab::Case> cases, const Records& records, const lab::Weights& weights,
            Result& result);
 

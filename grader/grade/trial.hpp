@@ -17,7 +17,9 @@ struct Trial {
   bool varies = false;  // another run, or another schedule, left another output
 
   Trial(engine::Outcome ran, const lab::CaseData& data) : outcome(std::move(ran)) {
-    if (finished()) mismatch = lab::compare(data.launch, data.expected, outcome.buffers);
+    const bool is_whole = !outcome.profile || !outcome.profile->is_sampled();
+    if (finished() && is_whole)
+      mismatch = lab::compare(data.launch, data.expected, outcome.buffers);
     if (!failed()) outcome.buffers.clear();
   }
 

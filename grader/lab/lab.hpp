@@ -11,6 +11,7 @@
 #include "lab/checks.hpp"
 #include "lab/lesson.hpp"
 #include "lab/range.hpp"
+#include "lab/rung.hpp"
 
 namespace clinic::lab {
 
@@ -30,6 +31,10 @@ struct Lab {
   // About how many instructions the solution's busiest thread runs, for `Plan::no_growth`. It is
   // stated, and checked by the audit, so that a workbook without solutions gives the same scores.
   int reference_work = 0;
+
+  // For `Plan::speed`, the slowest first. Points begin at the first, and are all earned at the
+  // last.
+  std::vector<Rung> rungs;
 };
 
 // Define one in each lab.cpp, at namespace scope.

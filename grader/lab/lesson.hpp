@@ -16,6 +16,16 @@ enum class Lesson {
   divergent_barrier,  // a barrier that only some threads reach
   copy_size,          // a copy that does not fit its buffer
   stream_order,       // work in one stream that does not wait for another's
+
+  // What `clinic profile` can recognise.
+  coalescing,
+  bank_conflicts,
+  contention,
+  idle_gpu,
+  local_memory,
+  wide_loads,
+  round_trips,
+  reuse,
 };
 
 }  // namespace clinic::lab

@@ -1,5 +1,7 @@
 #include "lab/limit.hpp"
 
+#include <fmt/core.h>
+
 namespace clinic::lab {
 namespace {
 
@@ -9,10 +11,25 @@ double ratio(std::uint64_t amount, std::uint64_t requests) {
   return requests == 0 ? 0 : static_cast<double>(amount) / static_cast<double>(requests);
 }
 
-template <class T>
-T entry_or_zero(const std::map<std::string, T>& map, const std::string& key) {
+template <class Key, class T>
+T entry_or_zero(const std::map<Key, T>& map, const Key& key) {
   const auto found = map.find(key);
-  return found == map.end() ? 0 : found->second;
+  return found == map.end() ? T{} : found->second;
+}
+
+std::string conflict_remark(const Counts& counts) {
+  const unsigned ways = entry_or_zero(counts.line_requests, counts.conflicts_line).ways;
+  return ways < 2
+             ? ""
+             : fmt::format("There is a {}-way conflict on line {}.", ways, counts.conflicts_line);
+}
+
+std::string sectors_remark(const Counts& counts) {
+  const check::LineRequests line = entry_or_zero(counts.line_requests, counts.sectors_line);
+  if (line.sectors <= line.ideal_sectors) return "";
+  return fmt::format("A request on line {} touches {:.3g} sectors, where {:.3g} would do.",
+                     counts.sectors_line, ratio(line.sectors, line.global_requests),
+                     ratio(line.ideal_sectors, line.global_requests));
 }
 
 }  // namespace
@@ -45,19 +62,19 @@ Limit total_atomics(int most) {
 
 Limit total_sectors(int most) {
   return {"sectors of 32 bytes touched by the warps' requests to global memory",
-          static_cast<double>(most), &Counts::sectors, &Counts::sectors_line};
+          static_cast<double>(most), &Counts::sectors, &Counts::sectors_line, sectors_remark};
 }
 
 Limit bank_conflicts_per_request(double most) {
   return {"extra passes for each request that a warp makes to shared memory", most,
           [](const Counts& counts) { return ratio(counts.bank_conflicts, counts.shared_requests); },
-          &Counts::conflicts_line};
+          &Counts::conflicts_line, conflict_remark};
 }
 
 Limit shared_passes(int most) {
   return {"passes that the warps make through shared memory", static_cast<double>(most),
           [](const Counts& counts) { return counts.shared_requests + counts.bank_conflicts; },
-          &Counts::shared_line};
+          &Counts::shared_line, conflict_remark};
 }
 
 Limit total_launches(int most) {

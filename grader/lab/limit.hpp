@@ -12,7 +12,8 @@ struct Limit {
   std::string what;  // "accesses by the busiest thread"
   double most = 0;
   std::function<double(const check::Counts&)> measure;
-  std::function<int(const check::Counts&)> line;  // to blame; 0 for none
+  std::function<int(const check::Counts&)> line;            // to blame; 0 for none
+  std::function<std::string(const check::Counts&)> remark;  // a sentence on that line, or nothing
 };
 
 Limit busiest_accesses(int most);

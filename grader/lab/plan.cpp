@@ -68,6 +68,20 @@ void Plan::budget(const Shape& shape, Maker maker, Limit limit) {
   added.limit = std::move(limit);
 }
 
+void Plan::speed(const Shape& shape, Maker maker, double reference_microseconds) {
+  const std::vector<Rung>& rungs = lab_.rungs;
+  if (rungs.size() < 2 ||
+      std::ranges::adjacent_find(rungs, std::less_equal(), &Rung::times) != rungs.end()) {
+    throw std::logic_error("a case for speed needs two or more rungs, the slowest first");
+  }
+  if (std::ranges::any_of(cases_, [](const Case& one) { return one.pace.has_value(); })) {
+    throw std::logic_error("a lab has only one case for speed");
+  }
+  Case& added = add(Check::budget, shape, std::move(maker));
+  added.devices = Case::Devices::simulator;
+  added.pace = {reference_microseconds, rungs};
+}
+
 void Plan::no_growth(const Shape& small, const Shape& large, Maker maker) {
   if (lab_.kernel.is_host()) throw std::logic_error("no_growth is for kernels, not for host code");
   if (small.block != large.block || small.grid.count() * 16 != large.grid.count()) {
@@ -114,7 +128,7 @@ std::vector<Case> cases_of(const Lab& lab, std::uint64_t seed) {
   Plan plan(lab, seed);
   lab.cases(plan);
   std::ranges::stable_sort(plan.cases_, {}, [](const Case& one) {
-    return std::tuple(one.check, one.growth.has_value(), one.shape.threads(),
+    return std::tuple(one.check, one.pace.has_value(), one.growth.has_value(), one.shape.threads(),
                       one.shape.grid.count());
   });
   return std::move(plan.cases_);

@@ -30,6 +30,12 @@ struct Growth {
   [[nodiscard]] std::uint64_t most_work() const;
 };
 
+// What an estimate is held against.
+struct Pace {
+  double reference = 0;  // microseconds
+  std::vector<Rung> rungs;
+};
+
 struct Case {
   enum class Devices { both, simulator, gpu };
 
@@ -46,6 +52,7 @@ struct Case {
   compile::HostCode host = compile::HostCode::none;
   std::optional<Limit> limit;
   std::optional<Growth> growth;
+  std::optional<Pace> pace;
 
   [[nodiscard]] CaseData make() const { return make(shape); }
   [[nodiscard]] CaseData make(const Shape& at) const;
@@ -60,6 +67,10 @@ class Plan {
   void ordinary(const Shape& shape, Maker maker);
   void edge(const Shape& shape, Maker maker);
   void budget(const Shape& shape, Maker maker, Limit limit);
+
+  // The one case whose estimated time earns the budget's points, by the lab's rungs. The solution's
+  // estimate is stated, and checked by the audit, so that a workbook without it scores the same.
+  void speed(const Shape& shape, Maker maker, double reference_microseconds);
 
   // The budget "does not grow": `large` has 16 times the blocks of `small`, of the same shape.
   void no_growth(const Shape& small, const Shape& large, Maker maker);
@@ -92,7 +103,7 @@ class Plan {
 std::optional<std::size_t> case_before(const Case& one, std::span<const Case> cases);
 
 // By check, and within one the smallest first; but a budget's limits, which name its lesson, come
-// before its growth. Throws `std::logic_error` for a shape that no GPU runs.
+// before its growth and its speed. Throws `std::logic_error` for a shape that no GPU runs.
 std::vector<Case> cases_of(const Lab& lab, std::uint64_t seed);
 
 }  // namespace clinic::lab

@@ -135,6 +135,10 @@ class Setup {
 
   void dynamic_shared(int bytes) { data_.launch.dynamic_shared = bytes; }
 
+  // Where a right block does far more than its threads and the buffers' sizes suggest, it may take
+  // so many more of the simulator's steps before it is taken not to end.
+  void block_work(std::uint64_t steps) { data_.launch.block_work = steps; }
+
   CaseData finish() && { return std::move(data_); }
 
  private:

@@ -70,7 +70,7 @@ Json json_of(const ProgramFinding& entry) {
 Json json_of(const grade::CheckResult& check) {
   return {{"name", lab::name_of(check.check)},
           {"status", name_of(check.status)},
-          {"earned", check.status == Status::passed ? check.points : 0},
+          {"earned", check.earned()},
           {"points", check.points},
           {"cases", check.cases}};
 }
@@ -89,6 +89,18 @@ Json json_of(const check::Metrics& metrics) {
   Json json;
   for (const check::Metric& metric : check::kMetrics) json[metric.name] = metrics.*metric.value;
   return json;
+}
+
+Json json_of(const grade::Speed& speed) {
+  Json rungs = Json::array();
+  for (const lab::Rung& rung : speed.rungs) {
+    rungs.push_back({{"name", rung.name}, {"times", rung.times}, {"reached", speed.reaches(rung)}});
+  }
+  return {{"launch", speed.launch},
+          {"estimated_microseconds", speed.estimate},
+          {"reference_microseconds", speed.reference},
+          {"sampled", speed.sampled},
+          {"rungs", rungs}};
 }
 
 Json json_of(double number) { return number; }
@@ -135,12 +147,8 @@ Json json_of(const grade::Result& result) {
           {"problem", or_null(result.problem)},
           {"printed", result.printed.substr(0, engine::kPrintLimit)},
           {"counts", json_of(result.counts)},
-          {"microseconds", json_of(result.microseconds)}};
-}
-
-// ASCII, so that a student's bytes can neither spoil the encoding nor steer a terminal.
-std::string dump(const Json& json) {
-  return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+          {"microseconds", json_of(result.microseconds)},
+          {"speed", result.speed ? json_of(*result.speed) : Json()}};
 }
 
 }  // namespace

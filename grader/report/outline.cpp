@@ -8,6 +8,7 @@
 #include "engine/outcome.hpp"
 #include "lab/lab.hpp"
 #include "report/columns.hpp"
+#include "report/wording/speed_wording.hpp"
 #include "report/wording/wording.hpp"
 #include "support/text.hpp"
 
@@ -84,7 +85,10 @@ CheckOutline check_outline(const grade::CheckResult& check) {
     case passed:
       return {name, std::to_string(check.points), check.points, Judgement{"passed", Tone::good},
               support::counted(static_cast<std::uint64_t>(check.cases), "case")};
-    case failed: return {name, "0", check.points, {"failed", Tone::bad}};
+    case failed:
+      return {name, std::to_string(check.earned()), check.points,
+              check.earned() > 0 ? Judgement{"in part", Tone::warning}
+                                 : Judgement{"failed", Tone::bad}};
     case skipped:
       return {name, "0", check.points, Judgement{"skipped", Tone::muted},
               check.check >= lab::Check::budget ? "until the checks above pass" : ""};
@@ -112,15 +116,10 @@ Table count_rows(const grade::Comparison<check::Metrics>& counts) {
   return rows;
 }
 
-std::string duration(double microseconds) {
-  if (microseconds < 1000) return fmt::format("{:.1f} µs", microseconds);
-  return fmt::format("{:.2f} ms", microseconds / 1000);
-}
-
 Table time_rows(const grade::Comparison<double>& time) {
   Table rows = comparison_heading("timed on", time);
-  rows.push_back({"GPU time, which earns no points", duration(time.submission)});
-  if (time.reference) rows.back().push_back(duration(*time.reference));
+  rows.push_back({"GPU time, which earns no points", duration_text(time.submission)});
+  if (time.reference) rows.back().push_back(duration_text(*time.reference));
   return rows;
 }
 
@@ -172,6 +171,20 @@ Printing printing_of(std::string_view printed, std::size_t most_lines) {
   return printing;
 }
 
+std::vector<Table> tables_of(const grade::Speed& speed) {
+  Table rungs{{"rungs, by that estimate", "", "needs"}};
+  for (const lab::Rung& rung : speed.rungs) {
+    const bool is_last = &rung == &speed.rungs.back();
+    rungs.push_back(
+        {rung.name.empty() ? "points begin" : rung.name + (is_last ? ": full marks" : ""),
+         speed.reaches(rung) ? "reached" : "not yet", duration_text(rung.times * speed.reference)});
+  }
+  return {
+      {{"estimated on " + speed.launch, "yours", "reference"},
+       {"H100 time, an estimate", duration_text(speed.estimate), duration_text(speed.reference)}},
+      rungs};
+}
+
 Outline outline_of(const Result& result, std::string_view source) {
   Outline outline{
       .headline = headline_of(result),
@@ -191,6 +204,7 @@ Outline outline_of(const Result& result, std::string_view source) {
     std::ranges::transform(result.checks, back_inserter(outline.checks), check_outline);
   }
   if (result.counts) outline.costs.push_back(count_rows(*result.counts));
+  if (result.speed) std::ranges::copy(tables_of(*result.speed), back_inserter(outline.costs));
   if (result.microseconds) outline.costs.push_back(time_rows(*result.microseconds));
   return outline;
 }

@@ -95,6 +95,9 @@ FindingOutline outline_of(const check::Finding& finding, std::string_view file,
 
 Printing printing_of(std::string_view printed, std::size_t most_lines);
 
+// The estimates, and the rungs.
+std::vector<Table> tables_of(const grade::Speed& speed);
+
 // The advice and the steps are left to the caller, who knows where the reader is.
 Outline outline_of(const grade::Result& result, std::string_view source);
 

@@ -24,9 +24,12 @@ wire::Reply Allocations::allocate(const wire::Header& call, const wire::Allocate
   // A buffer that was freed long ago may have had these pages.
   if (buffers_.is_in_arena(buffer->memory))
     guards_.protect(buffers_.pages_of(*buffer), wire::Protection::open);
-  streams_.issue(
-      {.kind = Operation::Kind::allocation, .call = call, .stream = stream, .bytes = request.size},
-      is_async ? all_of(*buffer) : Footprint());
+  streams_.issue({.kind = Operation::Kind::allocation,
+                  .call = call,
+                  .stream = stream,
+                  .bytes = request.size,
+                  .memory = buffer->memory},
+                 is_async ? all_of(*buffer) : Footprint());
   return reply;
 }
 
@@ -40,9 +43,12 @@ wire::Reply Allocations::release(const wire::Header& call, const wire::Release& 
   if (waits) streams_.wait(call, streams_.order().everything(), HostWait::incidental);
   if (!buffers_.may_free(call, request)) return {wire::Status::invalid_value};
 
-  streams_.issue(
-      {.kind = Operation::Kind::release, .call = call, .stream = stream, .bytes = buffer->size},
-      waits ? Footprint() : all_of(*buffer));
+  streams_.issue({.kind = Operation::Kind::release,
+                  .call = call,
+                  .stream = stream,
+                  .bytes = buffer->size,
+                  .memory = buffer->memory},
+                 waits ? Footprint() : all_of(*buffer));
   buffers_.free(*buffer, call.trace);
   forget(request.address, buffer->size);
   if (buffer->host_can_reach())

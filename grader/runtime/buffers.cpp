@@ -60,7 +60,7 @@ void Buffers::set_hosts_view(wire::Word address) {
 }
 
 Buffer* Buffers::place(Memory memory, std::uint64_t size, wire::Word registered_at) {
-  if (size > (is_lab_ ? kLabCapacity : capacity()) - in_use_) return nullptr;
+  if (size > (is_lab_ ? lab_capacity_ : capacity()) - in_use_) return nullptr;
   const bool shared = memory != Memory::device;
   const auto block = shared    ? arena_.take(padded(size), kMargin)
                      : is_lab_ ? 0
@@ -77,7 +77,7 @@ Buffer* Buffers::place(Memory memory, std::uint64_t size, wire::Word registered_
                                : memory_.add(std::move(region));
   if (shared) shared_.insert(placed.start);
   // The host's writes to what it shares cannot be seen, so all of that counts as written.
-  if (!shared) {
+  if (!shared && checks_writes_) {
     std::fill_n(placed.data, std::min(size, kMostGarbage), sim::kGarbage);
     placed.definedness.cover(size);
     placed.definedness.forget(0, size);
@@ -93,7 +93,7 @@ void Buffers::explain_no_room(const wire::Header& call, std::uint64_t size) {
     log_.error_seen();  // it is returned
   } else if (is_lab_) {
     log_.add(finding_at(call, check::Kind::wrong_result, Fault::no_room_in_lab, nullptr,
-                        {support::with_commas(size), std::to_string(kLabCapacity >> 20)}));
+                        {support::with_commas(size), std::to_string(lab_capacity_ >> 20)}));
   } else {
     log_.cannot_judge(fmt::format(
         "The simulator has room for {} MiB, and {}{} goes past that. Try a smaller size.",

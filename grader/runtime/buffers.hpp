@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/arena.hpp"
+#include "runtime/build.hpp"
 #include "runtime/finding_log.hpp"
 #include "runtime/sites.hpp"
 #include "sim/memory.hpp"
@@ -56,14 +57,17 @@ inline constexpr std::uint64_t kLabArenaBytes = 128 << 20;
 
 class Buffers {
  public:
-  // A lab's program has little room, and the device's memory is out of its reach.
-  Buffers(sim::Memory& memory, bool checks_races, bool is_lab, Sites& sites, FindingLog& log)
+  // A lab's program has only `lab_capacity` bytes, and the device's memory is out of its reach.
+  // For any other program that is 0.
+  Buffers(sim::Memory& memory, const Settings& settings, std::uint64_t lab_capacity, Sites& sites,
+          FindingLog& log)
       : memory_(memory),
-        checks_races_(checks_races),
-        is_lab_(is_lab),
+        checks_races_(settings.check_races),
+        checks_writes_(settings.profiling == nullptr),
+        lab_capacity_(lab_capacity),
         sites_(sites),
         log_(log),
-        arena_(is_lab ? kLabArenaBytes : wire::kArenaBytes) {}
+        arena_(is_lab_ ? kLabArenaBytes : wire::kArenaBytes) {}
 
   Arena& arena() { return arena_; }
   [[nodiscard]] wire::Word hosts_view() const { return hosts_view_; }
@@ -129,7 +133,9 @@ class Buffers {
 
   sim::Memory& memory_;
   bool checks_races_;
-  bool is_lab_;
+  bool checks_writes_;
+  std::uint64_t lab_capacity_;
+  bool is_lab_ = lab_capacity_ != 0;
   Sites& sites_;
   FindingLog& log_;
   Arena arena_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compile/machine_fault.hpp"
+#include "cost/h100.hpp"
 #include "runtime/build_log.hpp"
 #include "runtime/standin_object.hpp"
 #include "sim/target.hpp"
@@ -56,10 +57,14 @@ class Builder {
     const Words& sources = settings_.sources;
     for (std::size_t i = 0; i <= sources.size(); ++i)
       objects_.push_back(folder_ / fmt::format("{}.o", i));
-    const auto gencode = [](std::string_view code) {
+    const auto gencode = [](std::string_view code, int arch = 0) {
       return fmt::format(fmt::runtime("-gencode=arch=compute_{0},code=" + std::string(code)),
-                         sim::kTarget.arch);
+                         sim::kTarget.arch, arch);
     };
+    // A profile has the registers of the GPU that it estimates, and waits less for the host's
+    // loops.
+    const bool profiles = settings_.profiling != nullptr;
+    const int arch = profiles ? cost::h100::kLimits.arch : sim::kTarget.arch;
     std::vector<Finished> runs(2 * sources.size());
     support::parallel_for(runs.size() + 1, support::usable_cores(), [&](std::size_t job) {
       const std::string& object = objects_[job / 2];
@@ -68,11 +73,15 @@ class Builder {
       if (job % 2 == 0) {
         // -G keeps every access as it was written, and -g gives the host's calls their lines.
         // With DWARF 5, addr2line 2.40 names the wrong file for what CUDA 12.1 builds.
-        runs[job] = compile_users(source, {"-c", "-o", object, "-G", "-g", "-Xcompiler=-gdwarf-4",
-                                           gencode("compute_{0}")});
+        runs[job] = compile_users(
+            source, {"-c", "-o", object, "-G", "-g", "-Xcompiler=-gdwarf-4", gencode("compute_{0}"),
+                     profiles ? "-Xcompiler=-O2" : "-Xcompiler=-O0"});
       } else if (source.ends_with(".cu")) {
         runs[job] = compile_users(source, {"-fatbin", "-o", object + ".fatbin", "-lineinfo",
-                                           "-Xptxas=-v", gencode("[compute_{0},sm_{0}]")});
+                                           "-Xptxas=-v", gencode("[compute_{0},sm_{1}]", arch)});
+        if (settings_.gpu_arch == 0) return;
+        (void)compile_users(
+            source, {"-cubin", "-o", object + ".cubin", gencode("sm_{1}", settings_.gpu_arch)});
       }
     });
 
@@ -87,8 +96,11 @@ class Builder {
         }
         built.errors = compile_errors(log, source, UsersFiles(toolkit_));
       } else if (job % 2 == 1 && source.ends_with(".cu")) {
-        built.optimised.push_back(
-            {status == 0 ? support::read_file(objects_[job / 2] + ".fatbin") : "", log});
+        const auto made = [&](const char* ending) {
+          const fs::path file = objects_[job / 2] + ending;
+          return fs::exists(file) ? support::read_file(file) : "";
+        };
+        built.optimised.push_back({status == 0 ? made(".fatbin") : "", log, made(".cubin")});
       }
     }
   }

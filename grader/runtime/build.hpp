@@ -13,10 +13,12 @@
 
 namespace clinic::runtime {
 
+class Profiling;
+
 // Some ten seconds to a minute of the simulator's time.
 inline constexpr std::uint64_t kDefaultLimit = 1'000'000'000;
 
-// What `clinic check` is asked to do.
+// What `clinic check` or `clinic profile` is asked to do.
 struct Settings {
   std::vector<std::string> sources;
   std::vector<std::string> nvcc_options;
@@ -27,14 +29,19 @@ struct Settings {
   bool check_races = true;
   bool output_to_stderr = false;
   Progress* progress = nullptr;
+  Profiling* profiling = nullptr;
+  int gpu_arch = 0;  // of a GPU that is to run its kernels too
 };
 
 // A .cu file's device code as a GPU would get it.
 struct OptimisedFile {
   std::string fat_binary;  // empty if the file needs a newer GPU than the target
   std::string assembler_log;
+  std::string cubin;  // for `Settings::gpu_arch`
 
-  static auto fields(auto& self) { return std::tie(self.fat_binary, self.assembler_log); }
+  static auto fields(auto& self) {
+    return std::tie(self.fat_binary, self.assembler_log, self.cubin);
+  }
 };
 
 struct Built {

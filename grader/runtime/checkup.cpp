@@ -66,14 +66,15 @@ std::optional<Finding> judge_ending(int status, const Server& server, Sites& sit
 
 report::ProgramResult check_program(const Settings& settings) {
   const support::TemporaryFolder folder;
-  const Built built = build(settings, compile::find_toolkit(), folder.path());
-  if (built.errors.empty()) return check_executable(settings, built);
-  report::ProgramResult result;
-  for (const Finding& error : built.errors) result.findings.push_back({error});
-  return result;
+  return check_executable(settings, build(settings, compile::find_toolkit(), folder.path()));
 }
 
 report::ProgramResult check_executable(const Settings& settings, const Built& built) {
+  if (!built.errors.empty()) {
+    report::ProgramResult result;
+    for (const Finding& error : built.errors) result.findings.push_back({error});
+    return result;
+  }
   FindingLog log;
   Sites sites(built.executable, compile::find_toolkit());
   Server server(settings, built, sites, log);

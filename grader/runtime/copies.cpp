@@ -246,6 +246,8 @@ wire::Reply Copies::copy(const wire::Header& call, const wire::Copy& request, bo
   add_use(call, from, sim::Action::read, footprint);
   add_use(call, to, sim::Action::write, footprint);
   operation.bytes = request.width * request.height;
+  if (to.is(wire::Memory::pinned) || from.is(wire::Memory::pinned))
+    operation.memory = wire::Memory::pinned;
   streams_.issue(operation, std::move(footprint));
 
   if (from.on_device() && !to.on_device()) {

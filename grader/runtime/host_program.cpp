@@ -9,6 +9,7 @@
 
 #include "compile/job.hpp"
 #include "ptx/parser.hpp"
+#include "runtime/profiling.hpp"
 #include "runtime/server.hpp"
 #include "support/channel.hpp"
 #include "support/files.hpp"
@@ -146,11 +147,14 @@ engine::Outcome HostProgram::run(const engine::Launch& given, const Options& opt
                 fmt::format("The simulator cannot hold more than {} MB of __device__ variables.",
                             kLabCapacity >> 20)};
   }
-  const Settings settings{.schedule = options.schedule};
+  Settings settings{.schedule = options.schedule, .check_races = !options.sampling};
+  std::optional<Profiling> profiling;
+  if (options.sampling) settings.profiling = &profiling.emplace(*options.sampling, true);
   const Built nothing;
   LabCase one{given, pointers_, code_, options.count, options.records, options.is_needless};
   one.before_launch = options.before_launch;
   one.keeps_history = options.history != nullptr;
+  one.profiling = settings.profiling;
   FindingLog log(FindingLog::Waivers::ignored);
   Sites sites(lines_);
   Server server(settings, nothing, sites, log, &one);
@@ -158,6 +162,12 @@ engine::Outcome HostProgram::run(const engine::Launch& given, const Options& opt
   if (options.history != nullptr) *options.history = server.lab().history();
 
   engine::Outcome outcome = std::move(server.lab().outcome());
+  if (profiling) outcome.profile = std::make_shared<cost::Profile>(profiling->profile());
+  if (profiling && outcome.profile->is_sampled()) {
+    // Whatever went wrong afterwards may come of the blocks that were left out.
+    outcome.status = engine::Outcome::Status::finished;
+    return outcome;
+  }
   const bool has_returned = outcome.status == engine::Outcome::Status::finished;
   const bool is_right = has_returned && options.is_right(outcome.buffers);
   std::optional<Finding> failure = failure_of(ending, server, sites, log);

@@ -33,6 +33,8 @@ class HostProgram {
     // For a trace, which adds its observers to a launch, and is given the operations in order.
     std::function<void(const engine::Kernel&, engine::LaunchOptions&)> before_launch;
     std::vector<PastOperation>* history = nullptr;
+
+    std::optional<cost::Sampling> sampling;  // With this, the call is profiled and not checked.
   };
   [[nodiscard]] engine::Outcome run(const engine::Launch& given, const Options& options) const;
 

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "runtime/host_counts.hpp"
+#include "runtime/profiling.hpp"
 #include "support/text.hpp"
 
 namespace clinic::runtime {
@@ -30,6 +31,13 @@ std::string_view as_text(const std::byte* bytes, std::size_t size) {
 }
 
 }  // namespace
+
+std::uint64_t LabCase::capacity() const {
+  std::uint64_t bytes = kLabCapacity;
+  for (const engine::Buffer& array : given.buffers)
+    bytes += profiling != nullptr ? array.bytes.size() : 0;
+  return bytes;
+}
 
 LabCall::LabCall(const LabCase& one, Buffers& buffers, Streams& streams, HostMemory& host,
                  Sites& sites, FindingLog& log)
@@ -59,8 +67,14 @@ void LabCall::admit(const wire::Header& call) {
   throw Stop();
 }
 
+// Work counts for less while the call may still earn points for speed.
+std::uint64_t LabCall::discount() const {
+  const bool may_earn = case_.profiling != nullptr && !case_.profiling->is_hopeless();
+  return may_earn ? engine::kMostProfiledWork / kMostWork : 1;
+}
+
 void LabCall::charge(const wire::Header& call, std::uint64_t work) {
-  outcome_.work += work;
+  outcome_.work += work / discount();
   if (outcome_.work + provenance_.effort() / kBytesInStep / 4 <= kMostWork) return;
   log_.add(buffers_.finding_at(call, Kind::timeout, Fault::too_much_device_work, nullptr,
                                {with_commas(kMostWork)}));
@@ -240,6 +254,7 @@ void LabCall::fill(const wire::Header& call, const wire::Rows& to, const wire::F
 // after one that writes it.
 void LabCall::before_launch(const wire::Header& call, const Kernel& kernel, sim::Launch& launch,
                             engine::LaunchOptions& options) {
+  if (replay_ && case_.profiling != nullptr && case_.profiling->has_waited()) replay_->wait();
   shared_before_.clear();
   for (const Buffer* buffer : buffers_.shared()) {
     shared_before_[buffer->region->start] = as_text(buffer->region->data, buffer->size);
@@ -253,8 +268,10 @@ void LabCall::before_launch(const wire::Header& call, const Kernel& kernel, sim:
   std::uint64_t elements = 0;
   for (const engine::Buffer& array : case_.given.buffers) elements += array.count();
   const sim::Limits asked = launch.limits;
-  launch.limits = engine::limits_by_size(launch.shape, elements);
-  launch.limits.launch_steps = std::min(launch.limits.launch_steps, kMostWork + 1 - outcome_.work);
+  launch.limits = engine::limits_by_size(launch.shape, elements, case_.given.block_work);
+  if (case_.profiling != nullptr) launch.limits.launch_steps = engine::kMostProfiledWork;
+  launch.limits.launch_steps =
+      std::min(launch.limits.launch_steps, (kMostWork + 1 - outcome_.work) * discount());
   launch.limits.stack_bytes = asked.stack_bytes;
   launch.limits.heap_bytes = std::min(asked.heap_bytes, kLargestHeap);
   options.count = case_.count;

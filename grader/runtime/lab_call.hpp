@@ -19,6 +19,8 @@
 
 namespace clinic::runtime {
 
+class Profiling;
+
 struct LabCase {
   const engine::Launch& given;
   compile::HostCode pointers;
@@ -28,6 +30,10 @@ struct LabCase {
   std::function<bool()> is_needless;
   std::function<void(const engine::Kernel&, engine::LaunchOptions&)> before_launch;
   bool keeps_history = false;
+  const Profiling* profiling = nullptr;
+
+  // The bytes that the program may allocate through CUDA. A profiled case's own are beside that.
+  [[nodiscard]] std::uint64_t capacity() const;
 };
 
 class LabCall {
@@ -65,6 +71,7 @@ class LabCall {
     bool is_upload = false;
   };
 
+  [[nodiscard]] std::uint64_t discount() const;
   void charge(const wire::Header& call, std::uint64_t work);
   void blame_host(const wire::Header& call, std::uint64_t own_bytes);
   void from_host(const wire::Header& call, sim::Address to, std::string_view bytes);

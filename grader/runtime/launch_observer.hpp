@@ -13,7 +13,9 @@ class LaunchObserver final : public sim::Observer {
  public:
   struct Use {
     unsigned access_size = 0;  // of the first
+    bool read = false;
     bool written = false;
+    double bytes = 0;
     std::optional<sim::Address> watched_at;  // as `Buffers::watched_address` gives the start
   };
 
@@ -28,7 +30,9 @@ class LaunchObserver final : public sim::Observer {
     const auto [entry, is_new] = uses_.try_emplace(access.region->start, Use{access.size});
     Use& use = entry->second;
     if (is_new) use.watched_at = buffers_.watched_address(access.region->start);
+    use.read |= access.reads;
     use.written |= writes(access.action);
+    use.bytes += access.size * std::popcount(access.by.lanes);
     if (!use.watched_at) return;
 
     // An atomic of a block's scope is none to another kernel.

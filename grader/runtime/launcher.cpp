@@ -9,6 +9,7 @@
 
 #include "runtime/interruption.hpp"
 #include "runtime/lab_call.hpp"
+#include "runtime/profiling.hpp"
 
 namespace clinic::runtime {
 namespace {
@@ -154,7 +155,12 @@ Status Launcher::launch(const wire::Header& header, const wire::Launch& request,
       .is_output = is_output,
       .observers = {{check::Run::debug, {&observer}}}};
   if (lab_ != nullptr) lab_->before_launch(header, kernel, launch, options);
-  engine::Outcome outcome = engine_.launch(kernel.builds, launch, options);
+  engine::Outcome outcome =
+      settings_.profiling == nullptr
+          ? engine_.launch(kernel.builds, launch, options)
+          : settings_.profiling->launch(
+                engine_, buffers_, {kernel, launch, call.arguments, sites_.find(call.trace).line},
+                options, observer, log_);
   if (settings_.progress != nullptr) settings_.progress->clear();
 
   bool hangs = false;

@@ -12,7 +12,7 @@ standin_sources = [
 ]
 
 module = {
-  'uses': [engine_dep, lab_dep],
+  'uses': [gpu_dep, lab_dep],
   'embeds': standin_sources + ['standin/link.hpp', 'standin/wire.hpp', '../sim/target.hpp'],
   'sources': [
     'allocations.cpp',
@@ -39,6 +39,8 @@ module = {
     'lessons.cpp',
     'modules.cpp',
     'page_guards.cpp',
+    'profiling.cpp',
+    'program_profile.cpp',
     'provenance.cpp',
     'replay.cpp',
     'server.cpp',

@@ -37,7 +37,7 @@ Kernel DeviceCode::kernel(const std::string& ptx_name, const Sites::FileTest& is
   if (const auto found = decoded_.find(ptx_name); found != decoded_.end()) return found->second;
   engine::Kernel::OptimisedModule twin;
   if (optimised && defines(*optimised, ptx_name)) {
-    twin = {optimised, compile::resources_in(assembler_log, ptx_name, sim::kTarget.arch)};
+    twin = {optimised, compile::resources_in(assembler_log, ptx_name)};
   }
   const engine::Kernel builds(ptx_name, is_users, ptx, first_variable, [twin] { return twin; });
   Kernel kernel{builds, ptx::plain_name(ptx_name), builds.limits(sim::kTarget.shared_bytes)};
@@ -91,7 +91,7 @@ wire::Word Modules::add_module(std::string_view fat_binary) {
   if (is_closed_) return 1;
   const auto module = std::make_shared<DeviceCode>(read(fat_binary), buffers_.memory().next_slot());
   if (modules_.size() < built_.optimised.size()) {
-    const auto& [optimised, assembler_log] = built_.optimised[modules_.size()];
+    const auto& [optimised, assembler_log, cubin] = built_.optimised[modules_.size()];
     if (optimised.empty()) {
       log_.cannot_judge(
           "The program needs a newer GPU than sm_80, so its alignment, registers and "

@@ -1,5 +1,6 @@
 #include "runtime/replay.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace clinic::runtime {
@@ -7,7 +8,8 @@ namespace {
 
 using Role = engine::Buffer::Role;
 
-constexpr std::uint64_t kLargestReplay = 32 << 20;
+constexpr std::uint64_t kLargestSingleLaunch = 900 << 20;
+constexpr std::uint64_t kLargestPointerTable = 1 << 20;
 constexpr std::uint64_t kCostOfBuffer = 8192;  // its guard zones
 
 // Fewer bytes than this can be in an output by chance.
@@ -39,7 +41,41 @@ Replay::Replay(const engine::Launch& given, Buffers& buffers) : buffers_(buffers
   launch_.buffers.push_back(plain_buffer("the bytes for the host", Role::inout));
 }
 
-bool Replay::is_too_large() const { return size_ > kLargestReplay; }
+bool Replay::is_too_large() const { return size_ > largest_; }
+
+std::shared_ptr<const engine::Launch> Replay::of_one(const Kernel& kernel,
+                                                     const sim::Launch& launch,
+                                                     const Arguments& arguments, Buffers& buffers) {
+  Replay replay({}, buffers);
+  replay.largest_ = kLargestSingleLaunch;
+  std::vector<const Buffer*> reached;
+  const auto reach = [&](const Buffer* buffer) {
+    if (buffer == nullptr || buffer->freed_at || std::ranges::count(reached, buffer) != 0) return;
+    reached.push_back(buffer);
+  };
+  std::ranges::for_each(arguments.buffers(), reach);
+  const sim::Program& program = *kernel.builds.debug();
+  for (std::size_t i = 0; i < program.variables().size() && kernel.builds.optimised() != nullptr;
+       ++i) {
+    if (std::ranges::count(kernel.builds.optimised()->variables(), program.variables()[i]) == 0)
+      continue;
+    reach(buffers.find(sim::start_of(program.variables()[i])));
+  }
+  for (std::size_t i = 0; i < reached.size() && !replay.is_too_large(); ++i) {
+    const sim::Region& region = *reached[i]->region;
+    if (reached[i]->is_variable() || region.size <= kLargestPointerTable) {
+      const std::string_view bytes(reinterpret_cast<const char*>(region.data), region.size);
+      replay.upload(region.start, bytes);
+      for_each_pointer(bytes, buffers,
+                       [&](std::size_t, sim::Address target) { reach(buffers.find(target)); });
+    } else if (const std::size_t index = replay.location_of(region.start).buffer;
+               !replay.is_too_large()) {
+      std::copy_n(region.data, region.size, replay.launch_.buffers[index].bytes.begin());
+    }
+  }
+  replay.launch(program.kernel_function().name, launch);
+  return std::move(replay).finish();
+}
 
 void Replay::add(engine::Step step, std::uint64_t new_bytes) {
   size_ += new_bytes + sizeof step;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "engine/launch.hpp"
-#include "runtime/buffers.hpp"
+#include "runtime/arguments.hpp"
 #include "sim/run.hpp"
 
 namespace clinic::runtime {
@@ -18,6 +18,11 @@ class Replay {
   // Its first buffers are the case's.
   Replay(const engine::Launch& given, Buffers& buffers);
 
+  // One launch of any program, on the memory as it is now. Null if that is too large.
+  static std::shared_ptr<const engine::Launch> of_one(const Kernel& kernel,
+                                                      const sim::Launch& launch,
+                                                      const Arguments& arguments, Buffers& buffers);
+
   void is_argument(const Buffer& buffer, std::size_t index) { indices_[buffer.number] = index; }
 
   void upload(sim::Address to, std::string_view bytes);
@@ -25,6 +30,7 @@ class Replay {
   void copy(sim::Address to, sim::Address from, std::uint64_t size);
   void fill(sim::Address to, std::uint64_t size, int value);
   void launch(const std::string& kernel, const sim::Launch& launch);
+  void wait() { add(engine::WaitStep{}); }
 
   // An output that the host holds. Whatever of it was downloaded will come from the GPU.
   void add_output(std::size_t index, wire::Word hosts_address, std::string_view bytes);
@@ -50,6 +56,7 @@ class Replay {
   std::map<std::uint64_t, std::size_t> indices_;  // by `Buffer::number`
   std::vector<Download> downloads_;
   std::uint64_t size_ = 0;
+  std::uint64_t largest_ = 32 << 20;
 };
 
 }  // namespace clinic::runtime

@@ -19,8 +19,9 @@ Server::Server(const Settings& settings, const Built& built, Sites& sites, Findi
                const LabCase* lab)
     : sites_(sites),
       log_(log),
-      buffers_(engine_.memory(), settings.check_races, lab != nullptr, sites, log),
+      buffers_(engine_.memory(), settings, lab == nullptr ? 0 : lab->capacity(), sites, log),
       modules_(built, buffers_, sites, log),
+      streams_(buffers_, sites, log, settings.profiling),
       lab_(lab == nullptr ? nullptr
                           : std::make_unique<LabCall>(*lab, buffers_, streams_, host_, sites, log)),
       launcher_(settings, engine_, buffers_, streams_, host_.guards(), sites, log, lab_.get()) {
@@ -193,8 +194,8 @@ Server::Answer Server::about_kernel(const wire::Header& call, support::MessageRe
   engine::KernelLimits& limits = kernel->limits;
   Answer answer;
   if (call.op == Op::inspect_kernel) {
-    const auto& [registers, local_bytes, static_shared] = kernel->builds.resources();
-    answer.more = packed(wire::Attributes{registers, local_bytes, static_shared,
+    const compile::Resources& used = kernel->builds.resources();
+    answer.more = packed(wire::Attributes{used.registers, used.local_bytes, used.static_shared,
                                           limits.dynamic_shared, limits.most_threads()});
   } else if (call.op == Op::list_parameters) {
     for (const wire::Word size : kernel->parameter_sizes) answer.more += packed(size);

@@ -64,7 +64,7 @@ class Server {
   engine::Engine engine_;
   Buffers buffers_;
   Modules modules_;
-  Streams streams_{buffers_, sites_, log_};
+  Streams streams_;
   Events events_{streams_, sites_, log_};
   HostMemory host_{buffers_, streams_, log_};
   Allocations allocations_{buffers_, streams_, host_.guards()};

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <mutex>
 
 #include "compile/cache.hpp"
@@ -20,13 +19,6 @@ namespace clinic::runtime {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path users_cache() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache == '/') return fs::path(cache) / "kernel-clinic/standin";
-  const char* home = std::getenv("HOME");
-  return home != nullptr && *home == '/' ? fs::path(home) / ".cache/kernel-clinic/standin" : "";
-}
 
 std::string standin_source() {
   using namespace embedded;
@@ -72,7 +64,7 @@ std::string standin_object(const compile::Toolkit& toolkit) {
   const std::string inputs = standin_inputs(toolkit);
   if (inputs == last_inputs) return object;
   object.clear();
-  const compile::CacheEntry kept(inputs, users_cache());
+  const compile::CacheEntry kept(inputs, compile::users_cache("standin"));
   try {
     object = kept.read().value_or("");
     if (object.empty()) kept.write(object = compile_standin(toolkit));

@@ -58,6 +58,7 @@ struct Operation {
 
   std::uint64_t bytes = 0;                                // of a copy, fill or allocation
   wire::Direction direction = wire::Direction::inferred;  // that a copy really has
+  wire::Memory memory = wire::Memory::device;  // that is allocated, or the host's side of a copy
 
   std::string kernel;
   sim::Shape shape;

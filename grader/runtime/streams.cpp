@@ -4,6 +4,8 @@
 
 #include "report/wording/wording.hpp"
 
+#include "runtime/profiling.hpp"
+
 namespace clinic::runtime {
 namespace {
 
@@ -18,10 +20,11 @@ constexpr std::uint64_t kMostSecondsBehindFunction = 30;
 
 }  // namespace
 
-Streams::Streams(Buffers& buffers, Sites& sites, FindingLog& log)
+Streams::Streams(Buffers& buffers, Sites& sites, FindingLog& log, Profiling* profiling)
     : buffers_(buffers),
       sites_(sites),
       log_(log),
+      profiling_(profiling),
       races_(order_, [&buffers](sim::Address address) { return buffers.contents_at(address); }),
       streams_{{{StreamName::Kind::host}}, {{StreamName::Kind::legacy}}} {}
 
@@ -95,6 +98,7 @@ Issued Streams::issue(Operation operation, Footprint footprint) {
   order_.return_from(issued);
   if (order_.finished().holds(order_.everything())) races_.forget(0, ~sim::Address{0});
   has_waited_ |= issued->wait != HostWait::none;
+  if (profiling_ != nullptr) profiling_->issued(*issued, sites_.find(issued->call.trace).line);
   return issued;
 }
 

@@ -18,9 +18,11 @@ struct EarlyReply {
   wire::Reply reply;
 };
 
+class Profiling;
+
 class Streams {
  public:
-  Streams(Buffers& buffers, Sites& sites, FindingLog& log);
+  Streams(Buffers& buffers, Sites& sites, FindingLog& log, Profiling* profiling = nullptr);
 
   wire::Reply create(const wire::Header& call, const wire::CreateStream& request);
   wire::Reply describe(const wire::Header& call, wire::Word handle);
@@ -77,6 +79,7 @@ class Streams {
   Buffers& buffers_;
   Sites& sites_;
   FindingLog& log_;
+  Profiling* profiling_;
   StreamOrder order_;
   StreamRaces races_;
   HostFunctions functions_{order_};

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -14,6 +15,7 @@
 namespace clinic::sim {
 
 class Program;
+struct Routine;
 struct Launch;
 struct Ending;
 
@@ -76,6 +78,30 @@ struct BadMask {
   Line line;
   Mask mask = 0;
   Party absent;  // the lanes that wait elsewhere; no threads if the mask omits the caller
+};
+
+// Instructions that some lanes ran in a row. All but the last are arithmetic.
+struct Stretch {
+  Actors by;  // at the line that called the routine, if one did
+  const Routine* routine = nullptr;
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
+};
+
+// Follows a launch instruction by instruction, and chooses its blocks.
+class Follower {
+ public:
+  virtual ~Follower() = default;
+
+  // By rank, and each at most once; none ends the launch. It `is_needed` if the others wait for it.
+  virtual std::optional<std::uint32_t> next_block(bool is_needed) = 0;
+
+  // Before the last instruction is carried out, so the events up to the next stretch are its own.
+  virtual void ran(const Stretch& stretch) = 0;
+
+  // The offsets are within a thread's own memory.
+  virtual void accessed_local(const Access& access) = 0;
+  virtual void slept(std::uint32_t nanoseconds) = 0;
 };
 
 class Observer {

@@ -28,6 +28,7 @@ enum class Op : std::uint8_t {
   store,           // [in[0] + offset] = in[1], in[2]
   atomic,          // out[0] = [in[0] + offset], which is updated with in[1] and in[2]
   fence,           //
+  sleep,           // for in[0] nanoseconds
   branch,          // to `target`
   branch_if,       // to `target`, where in[0] differs from `negated`
   branch_indexed,  // to tables[target][in[0]]
@@ -85,6 +86,8 @@ struct Instruction {
   std::array<Ref, 4> in{};
   std::array<std::uint32_t, 2> out{};  // rows; 0 where there is none
   std::uint32_t target = 0;
+  std::uint32_t origin =
+      0;  // the PTX instruction that it is a part of, by its place in the function
   alu::Operation operation;
 
   // Of an access to memory.

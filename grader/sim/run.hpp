@@ -44,6 +44,9 @@ struct Launch {
   // The order of blocks and of warps: 0 is by rank, 1 is the reverse, and any other is a seed.
   std::uint64_t schedule = 0;
   Limits limits;
+
+  // With one, warps take short turns, so that their accesses mingle as on a GPU.
+  Follower* follower = nullptr;
 };
 
 struct Ending {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "check/counter.hpp"
+#include "check/request.hpp"
 
 namespace clinic::trace {
 namespace {

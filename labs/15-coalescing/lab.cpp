@@ -75,6 +75,7 @@ const Registration kLab({
               "both sides grow alike.",
     .cases = cases,
     .weights = {.reported = 5, .shapes = 10, .edges = 10, .budget = 65, .scale = 10},
+    .teaches = Lesson::coalescing,
     .ranges = {{"blockDim.x", 1, 32},
                {"a", -kLargest, kLargest},
                {"b", -kLargest, kLargest},

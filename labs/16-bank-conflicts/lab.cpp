@@ -78,6 +78,7 @@ const Registration kLab({
               "through shared memory.",
     .cases = cases,
     .weights = {.reported = 5, .shapes = 10, .edges = 10, .budget = 65, .scale = 10},
+    .teaches = Lesson::bank_conflicts,
     .ranges = {{"blockDim.y", 1, 32}, any<float>("in"), {"rows", 1}, {"cols", 1}},
 });
 

@@ -139,6 +139,7 @@ void Executor::enqueue_step(const PackedStep& step, const LoadedModule& module, 
     case PackedStep::Kind::fill:
       if (step.size != 0) driver_.cuMemsetD8Async(at(step.to), step.value, step.size, kStream);
       break;
+    case PackedStep::Kind::wait: driver_.cuStreamSynchronize(kStream); break;
     case PackedStep::Kind::pointer: {
       // The driver has read memory that is not pinned by the time that the call returns.
       const CUdeviceptr target = at(step.from);

@@ -22,7 +22,7 @@ struct PackedAddress {
 
 // Any kind of `Step`.
 struct PackedStep {
-  enum class Kind { copy, fill, pointer, kernel };
+  enum class Kind { copy, fill, pointer, kernel, wait };
   struct Pointer {
     std::size_t argument = 0;
     std::size_t offset = 0;

@@ -57,6 +57,8 @@ class StepPacker {
             .from = address_of(step.target, 0)};
   }
 
+  PackedStep operator()(const WaitStep& /*step*/) const { return {PackedStep::Kind::wait}; }
+
   PackedStep operator()(const KernelStep& step) const {
     if (!module_.kernels.contains(step.kernel)) throw missing("kernel", step.kernel);
     PackedStep packed{.kind = PackedStep::Kind::kernel,

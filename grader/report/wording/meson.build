@@ -1,4 +1,4 @@
 module = {
-  'uses': [check_dep],
-  'sources': ['kernel_wording.cpp', 'stream_wording.cpp', 'wording.cpp'],
+  'uses': [cost_dep],
+  'sources': ['kernel_wording.cpp', 'speed_wording.cpp', 'stream_wording.cpp', 'wording.cpp'],
 }

@@ -94,7 +94,11 @@ std::optional<Wording> pattern_of(Fault fault) {
            "the limit is {3}.\nThe budget: {4}"}};
     case Fault::over_limit:
       return {{"right output, but over the budget",
-               "{0} {1}, where the limit is {2}.\nThe budget: {3}"}};
+               "{3}{0} {1}, where the limit is {2}.\nThe budget: {4}"}};
+    case Fault::not_fast_enough:
+      return {
+          {"not yet fast enough",
+           "{2}\nTry: {3}\nThe estimate for an H100 is {0}, which is {1} times the reference's."}};
     case Fault::work_grows:
       return {{"right output, but one thread's work grows with the launch",
                "The busiest thread runs {0} instructions at {1}, and {2} at {3}. With 16 times the "

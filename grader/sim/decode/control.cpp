@@ -60,8 +60,10 @@ bool lower_control(Builder& builder, const ptx::Instruction& from, Opcode& opcod
     builder.emit({name == "exit" || builder.function().is_kernel ? Op::exit : Op::leave});
   } else if (name == "trap" || name == "brkpt") {
     builder.emit({Op::trap});
+  } else if (name == "nanosleep") {
+    builder.emit({.op = Op::sleep, .in = {builder.source(operand(from, 0), Scalar::u32)}});
   } else {
-    return name == "nanosleep" || name == "pmevent";
+    return name == "pmevent";
   }
   builder.begun_rows.clear();
   return true;

@@ -62,9 +62,12 @@ void lower_body(Builder& builder) {
       builder.emit({Op::unsupported}).target = routine.gaps.size();
       routine.gaps.push_back(describe(from));
     }
+    for (Instruction& part : std::span(routine.code).subspan(starts.back())) {
+      part.origin = starts.size() - 1;
+    }
   }
   starts.push_back(routine.code.size());
-  builder.emit({builder.function().is_kernel ? Op::exit : Op::leave});
+  builder.emit({builder.function().is_kernel ? Op::exit : Op::leave}).origin = starts.size() - 1;
   retarget(routine, starts);
 }
 

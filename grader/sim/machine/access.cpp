@@ -208,6 +208,10 @@ void access_part(const WarpStep& step, Part& part) {
   const Word changes = step.machine.changes;
   if (part.target.frame != nullptr) {
     const Word first = part.target.first_local;
+    if (Follower* follower = step.machine.launch.follower) {
+      follower->accessed_local(
+          {part.by, nullptr, &part.offsets, instruction.size, instruction.action});
+    }
     for_lanes(part.by.lanes, [&](Word lane) {
       part.offsets[lane] = Warp::stack_offset(first + part.offsets[lane], lane);
     });

@@ -94,6 +94,11 @@ Block* BlockDispatcher::start_next() {
     if (seats_.size() == kTarget.multiprocessors * each) return nullptr;
     free_.push_back(seats_.emplace_back(make_seat()).get());
   }
+  if (Follower* follower = machine_.launch.follower) {
+    const auto rank = follower->next_block(started_ != done_);
+    if (!rank) return nullptr;
+    next_rank_ = *rank;
+  }
   Block& block = *free_.back();
   free_.pop_back();
   ++started_;

@@ -10,6 +10,7 @@ namespace clinic::sim::machine {
 namespace {
 
 constexpr std::uint64_t kTurnSteps = 2048;
+constexpr std::uint64_t kFollowedTurnSteps = 96;
 
 // In one of this many turns every group runs, in case the earliest waits for a later one unawares.
 constexpr std::uint32_t kFairTurns = 16;
@@ -36,7 +37,7 @@ std::uint64_t surcharge_of(const WarpStep& step) {
 class Turn {
  public:
   Turn(Machine& machine, Block& block, Warp& warp)
-      : machine_(machine), block_(block), warp_(warp), end_(machine.steps + kTurnSteps) {}
+      : machine_(machine), block_(block), warp_(warp) {}
 
   TurnEnd take() {
     const bool fair = ++warp_.turns % kFairTurns == 0;
@@ -50,7 +51,7 @@ class Turn {
       if (!out_of_time) continue;
       if (!fair || ++slices > kWarpSize) return TurnEnd::working;
       result_ = TurnEnd::working;
-      end_ = machine_.steps + kTurnSteps;
+      end_ = machine_.steps + length_;
     }
     return result_;
   }
@@ -113,7 +114,15 @@ class Turn {
     const bool dense = lanes == warp_.live && std::popcount(lanes) > kFewLanes;
     const Mask computed = dense ? kAllLanes : lanes;
 
-    for (std::uint32_t& pc = group_.position.pc; pc < meeting_pc_;) {
+    std::uint32_t& pc = group_.position.pc;
+    std::uint32_t first = pc;
+    const auto tell_follower = [&](std::uint32_t end) {
+      if (follower_ == nullptr || first >= end) [[likely]]
+        return;
+      follower_->ran(
+          {{block_.resident, warp_.index, lanes, outer_line}, context.routine, first, end});
+    };
+    while (pc < meeting_pc_) {
       const Instruction& instruction = code[pc];
       const auto actors = [&] {
         return Actors{block_.resident, warp_.index, lanes,
@@ -133,12 +142,15 @@ class Turn {
         ++pc;
         continue;
       }
-      if (machine_.runs_ahead && is_atomic(instruction.action) && leave_some_behind()) break;
+      if (machine_.runs_ahead && is_atomic(instruction.action) && leave_some_behind()) return false;
+      tell_follower(pc + 1);
       const WarpStep step{machine_, block_, warp_, frame, instruction, actors()};
       if (instruction.op == Op::call) return call(step);
       if (instruction.op == Op::leave) return leave(step);
-      if (!carry_out(step)) break;
+      if (!carry_out(step)) return false;
+      first = pc;
     }
+    tell_follower(pc);
     return false;
   }
 
@@ -159,6 +171,10 @@ class Turn {
                        start_of(kLocalSlots + group_.position.context) + instruction.offset);
         break;
       case Op::fence: machine_.tell(&Observer::fenced, step.by, instruction.scope); break;
+      case Op::sleep:
+        if (follower_ == nullptr) break;
+        follower_->slept(step.frame[instruction.in[0]][first_lane(step.by.lanes)]);
+        break;
       case Op::branch: return jump(instruction.target);
       case Op::branch_if: return branch_if(step);
       case Op::branch_indexed: return branch_indexed(step);
@@ -306,7 +322,9 @@ class Turn {
   Machine& machine_;
   Block& block_;
   Warp& warp_;
-  std::uint64_t end_;
+  Follower* follower_ = machine_.launch.follower;
+  std::uint64_t length_ = follower_ != nullptr ? kFollowedTurnSteps : kTurnSteps;
+  std::uint64_t end_ = machine_.steps + length_;
   TurnEnd result_ = TurnEnd::blocked;
 
   Group group_;                   // the one that is running

@@ -1,0 +1,73 @@
+// The GPU whose time is estimated. Every figure but its sizes is from tools/h100/probes.txt, and is
+// in cycles unless its name says otherwise.
+#pragma once
+
+#include "sim/target.hpp"
+
+namespace clinic::cost::h100 {
+
+inline constexpr const char* kName = "H100";
+inline constexpr sim::Target kLimits{.arch = 90, .opt_in_shared_bytes = 227 << 10};
+inline constexpr double kMultiprocessors = kLimits.multiprocessors;
+inline constexpr double kSchedulers = 4;
+inline constexpr double kCyclesInMicrosecond = 1980;
+inline constexpr double kFlopsInCycle = kMultiprocessors * 256;
+
+inline constexpr double kL1Bytes = 256 << 10;  // with shared memory
+inline constexpr double kL2Bytes = 50 << 20;
+inline constexpr double kL2SureBytes = 30 << 20;  // So much stays there from launch to launch.
+
+// Costs that overlap add up to this root of the sum of their powers.
+inline constexpr double kOverlap = 3;
+
+// From an instruction to the use of its result. A warp waits for the slowest of its sectors.
+inline constexpr double kSharedLatency = 29;
+inline constexpr double kL1Latency = 36;
+inline constexpr double kL2Latency = 320;
+inline constexpr double kDramLatency = 760;
+inline constexpr double kFenceLatency = 660;
+inline constexpr double kBarrierLatency = 14;
+inline constexpr double kBranchLatency = 12;
+inline constexpr double kBlockTurnover = 450;  // from one block's end to the next's start
+
+// Of one multiprocessor.
+inline constexpr double kBlockStart = 160;
+inline constexpr double kL1Tag = 0.27;      // for each cache line of a request
+inline constexpr double kPortLine = 1.5;    // for each that goes to or from L2
+inline constexpr double kConstantRead = 2;  // for each address
+inline constexpr double kSharedSwap = 9.5;  // for each turn of an atomic that is a loop of swaps
+
+// Of L2: for each sector, and for each cache line.
+inline constexpr double kL2ReadSector = 0.0084;
+inline constexpr double kL2ReadLine = 0.0147;  // at the least
+inline constexpr double kL2WriteSector = 0.0125;
+inline constexpr double kL2WriteLine = 0.016;  // beside its sectors
+inline constexpr double kL2AtomicSector = 0.021;
+inline constexpr double kScatteredLocal = 1.35;  // times the same store to global memory
+
+// What DRAM moves, in bytes: in a cycle, at the least, and for a sector that lies far from others.
+inline constexpr double kDramRate = 1520;
+inline constexpr double kDramBurst = 64;
+inline constexpr double kDramLoneRead = 96;
+inline constexpr double kDramLoneWrite = 230;
+
+// What goes one at a time. Atomics within so many bytes queue for one part of L2.
+inline constexpr unsigned kAtomicQueueBytes = 512;
+inline constexpr double kAtomicTurn = 1.45;
+inline constexpr double kRealAtomicTurn = 3.5;  // of floating point, on one address
+inline constexpr double kSwapTurn = 670;        // for each compare-and-swap that succeeds
+inline constexpr double kPrint = 25'000;        // of a warp
+inline constexpr double kAllocate = 5'000;
+
+// The host's calls, in microseconds.
+inline constexpr double kLaunch = 3;
+inline constexpr double kWait = 5.6;
+inline constexpr double kCopy = 3.4;
+inline constexpr double kFill = 1;
+inline constexpr double kAllocation = 33;  // and the same to free it
+inline constexpr double kPoolAllocation = 0.6;
+inline constexpr double kPinnedAllocation = 385;
+inline constexpr double kPageableByte = 1 / 12'900.0;
+inline constexpr double kPinnedByte = 1 / 53'600.0;
+
+}  // namespace clinic::cost::h100

@@ -1,0 +1,14 @@
+module = {
+  'uses': [compile_dep],
+  'sources': [
+    'accesses.cpp',
+    'bottleneck.cpp',
+    'caches.cpp',
+    'estimate.cpp',
+    'known_bits.cpp',
+    'prices.cpp',
+    'profile.cpp',
+    'profiler.cpp',
+    'sampler.cpp',
+  ],
+}

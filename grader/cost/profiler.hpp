@@ -1,0 +1,117 @@
+// Follows one launch of a kernel's optimised build, and makes its profile.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "cost/caches.hpp"
+#include "cost/estimate.hpp"
+#include "cost/sampler.hpp"
+#include "cost/timeline.hpp"
+#include "sim/run.hpp"
+
+namespace clinic::cost {
+
+// It must be both the launch's follower and one of its observers.
+class Profiler final : public sim::Observer, public sim::Follower {
+ public:
+  Profiler(const sim::Program& program, const Prices& prices, const compile::Resources& resources,
+           const sim::Launch& launch, const Sampling& sampling);
+
+  std::optional<std::uint32_t> next_block(bool is_needed) override;
+  void block_started(sim::Resident resident) override;
+  void block_ended(sim::Resident resident) override;
+  void barrier_passed(sim::Resident resident, sim::Line line) override;
+  void ran(const sim::Stretch& stretch) override;
+  void accessed(const sim::Access& access) override;
+  void accessed_local(const sim::Access& access) override;
+  void slept(std::uint32_t nanoseconds) override;
+
+  // Of the whole launch, from the blocks that have ended.
+  [[nodiscard]] KernelProfile profile() const;
+
+ private:
+  // What adds up over blocks, and so is scaled to those that are left out.
+  struct SiteSums {
+    double runs = 0;  // these two, less the same of the instruction before
+    double lanes = 0;
+    Tally counts;
+    Loads loads{};
+    double past_l1 = 0;  // bytes
+  };
+  struct Sums {
+    std::vector<SiteSums> sites;
+    std::vector<Traffic> arrays;
+    Timeline::Times times;
+    double blocks = 0;
+  };
+
+  // A site's requests mostly have the shape of the one before.
+  struct Pattern {
+    sim::Row offsets{};  // from the first lane's word
+    sim::Mask lanes = 0;
+    check::Passes passes;
+    std::optional<Request> worst;
+    unsigned ways = 1;
+  };
+
+  // One instruction.
+  struct Site {
+    sim::Line line;
+    const Price* price = nullptr;
+    std::unique_ptr<Pattern> pattern;
+    const sim::Region* region = nullptr;  // that it last used, and its place in `arrays_`
+    std::size_t array = 0;
+  };
+
+  struct Array {
+    std::uint64_t first = ~std::uint64_t{0};  // cache lines
+    std::uint64_t last = 0;
+    std::uint32_t block = 0;
+    bool has_several_blocks = false;
+  };
+
+  struct Block {
+    Timeline timeline;
+    double work = 0;
+  };
+
+  bool repeats_pattern(const sim::Access& access);
+  void keep_if_worst(const sim::Access& access, unsigned cost, double waste);
+  void access_shared(sim::Access access);
+  void access_global(const sim::Access& access);
+  std::size_t array_of(const sim::Access& access, const check::CacheLines& touched);
+  void queue_atomic(const sim::Access& access);
+  void take_time(bool is_global, double passes, Cycles latency);
+
+  [[nodiscard]] Sums scaled_sums() const;
+  [[nodiscard]] double add_dram(Sums& sums) const;
+  void add_spills(const Sums& sums, LineProfile& line) const;
+
+  const sim::Program& program_;
+  KernelProfile kernel_;  // what is known beforehand
+  Sampler sampler_;
+  L1Cache l1_;
+  double local_misses_ = 0;  // the share of loads from local memory that L1 lacks
+  AtomicQueues queues_;
+
+  std::vector<std::size_t> first_sites_;  // by function
+  std::vector<Site> sites_;
+  std::size_t rows_ = 0;
+  std::unordered_map<const sim::Region*, std::size_t> array_places_;
+  std::vector<Array> arrays_;
+  std::deque<Block> blocks_;  // by seat
+
+  Sums sums_;
+  Sums unscaled_;  // of the blocks that stand for themselves
+  Timeline::Times slowest_;
+
+  // At the last instruction that was run.
+  Block* block_ = nullptr;
+  Site* site_ = nullptr;
+  SiteSums* site_sums_ = nullptr;
+};
+
+}  // namespace clinic::cost

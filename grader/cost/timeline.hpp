@@ -1,0 +1,131 @@
+// How long one block takes with a multiprocessor to itself. Each instruction waits for its
+// operands. The assembler moves a load ahead of all but a real branch, a barrier or a store that
+// may touch the same place, so loads that nothing keeps apart are in flight together.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "cost/h100.hpp"
+#include "cost/prices.hpp"
+
+namespace clinic::cost {
+
+// Cycles, twice over: if L2 has all that L1 lacks, and if it all comes from DRAM. Which is nearer
+// the truth is known only once the launch has ended.
+using Cycles = double __attribute__((vector_size(16)));
+
+inline Cycles later_of(Cycles a, Cycles b) { return a > b ? a : b; }
+
+class Timeline {
+ public:
+  struct Times {
+    Cycles waiting{};  // along its longest chain
+    Cycles alone{};    // with its warps' contest for the multiprocessor too
+  };
+
+  // Time runs on from the block before, so that what that left in the registers is long ready.
+  void start(std::size_t warps, std::size_t rows) {
+    warps_.resize(warps, {.ready = std::vector<Cycles>(warps == warps_.size() ? 0 : rows)});
+    times_ = {};
+  }
+
+  void run(std::uint32_t index, std::span<const sim::Instruction> code, const Price* price) {
+    Warp& warp = warps_[index];
+    Cycles* const ready = warp.ready.data();
+    Cycles floor = warp.floor;
+    Cycles issued = warp.issued;
+    Cycles start{};
+    double slots = 0;
+    for (const sim::Instruction& instruction : code) {
+      const auto& [a, b, c, d] = instruction.in;
+      start = later_of(later_of(floor, ready[a.row]), later_of(ready[b.row], ready[c.row]));
+      issued = later_of(issued, start) + price->occupies;
+      ready[instruction.out[0]] = start + price->latency;
+      if (price->has_branch) [[unlikely]]
+        floor = issued = later_of(issued, start + price->latency);
+      slots += price++->issue;
+    }
+    issue_ += slots / h100::kSchedulers;
+    warp.floor = floor;
+    warp.issued = issued;
+    last_ = {&warp, &code.back(), start};
+    end_stretch(price[-1]);
+    ready[0] = Cycles{};
+  }
+
+  // These two are of the last instruction that was run.
+  void accessed(bool is_global, double passes, Cycles latency) {
+    auto& [warp, instruction, start] = last_;
+    passes_ += passes;
+    warp->issued += passes - 1;
+    Store& store = warp->stores[is_global ? 1 : 0];
+    if (!instruction->non_coherent && instruction->in[0].row != store.base) {
+      start = later_of(start, store.time);
+    }
+    if (instruction->op != sim::Op::load) store = {start, instruction->in[0].row};
+    for (const std::uint32_t row : instruction->out) warp->ready[row] = start + latency + passes;
+    warp->ready[0] = Cycles{};
+  }
+  void pause(double cycles) { last_.warp->floor = last_.warp->issued += cycles; }
+
+  // At a barrier, and at the block's end.
+  const Times& meet() {
+    Cycles end = now_;
+    for (const Warp& warp : warps_) end = later_of(end, warp.issued);
+    end += h100::kBarrierLatency;
+    const double contest = std::max(std::exchange(issue_, 0), std::exchange(passes_, 0));
+    times_.waiting += end - now_;
+    times_.alone += later_of(end - now_, Cycles{} + contest);
+    for (Warp& warp : warps_) warp.floor = warp.issued = end;
+    now_ = end;
+    return times_;
+  }
+
+ private:
+  struct Store {
+    Cycles time{};
+    std::uint32_t base = 0;  // Accesses at other offsets from this row are known to be elsewhere.
+  };
+
+  struct Warp {
+    Cycles floor{};  // nothing starts before this
+    Cycles issued{};
+    std::array<Store, 2> stores{};  // the last to shared memory, and to global
+    std::vector<Cycles> ready;      // by row
+  };
+
+  void end_stretch(const Price& price) {
+    switch (last_.instruction->op) {
+      using enum sim::Op;
+      case branch:
+      case branch_if:
+        if (price.is_predicate) {
+          last_.warp->floor = last_.start;
+          break;
+        }
+        [[fallthrough]];
+      case branch_indexed:
+      case call:
+      case leave: pause(h100::kBranchLatency); break;
+      case fence: pause(price.latency); break;
+      default: break;
+    }
+  }
+
+  std::vector<Warp> warps_;
+  struct {
+    Warp* warp = nullptr;
+    const sim::Instruction* instruction = nullptr;
+    Cycles start{};
+  } last_;
+  Cycles now_{};
+  double issue_ = 0;  // these two since the last barrier
+  double passes_ = 0;
+  Times times_;
+};
+
+}  // namespace clinic::cost

@@ -1,0 +1,184 @@
+#include "report/profile/profile_outline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "report/wording/speed_wording.hpp"
+#include "support/text.hpp"
+
+namespace clinic::report {
+namespace {
+
+using cost::KernelProfile;
+
+lab::Lesson lesson_of(cost::Cause cause) {
+  using enum cost::Cause;
+  switch (cause) {
+    case scattered: return lab::Lesson::coalescing;
+    case bank_conflicts: return lab::Lesson::bank_conflicts;
+    case atomics:
+    case contention: return lab::Lesson::contention;
+    case few_blocks:
+    case uneven_blocks: return lab::Lesson::idle_gpu;
+    case local_memory:
+    case spills: return lab::Lesson::local_memory;
+    case narrow_loads:
+    case small_blocks:
+    case occupancy: return lab::Lesson::wide_loads;
+    case launches:
+    case waits:
+    case transfers: return lab::Lesson::round_trips;
+    case rereading:
+    case shared_traffic:
+    case instructions: return lab::Lesson::reuse;
+    default: return lab::Lesson::none;
+  }
+}
+
+// A lone kernel is the same one under any name. Of two with one name, neither is known.
+const EarlierKernel* earlier_of(const ProfileResult& result, const KernelProfile& kernel) {
+  const auto& earlier = result.earlier;
+  if (earlier.size() == 1 && result.profile.kernels.size() == 1) return earlier.data();
+  if (std::ranges::count(earlier, kernel.name, &EarlierKernel::name) != 1) return nullptr;
+  return &*std::ranges::find(earlier, kernel.name, &EarlierKernel::name);
+}
+
+bool differs(double a, double b) {
+  return std::abs(a - b) > 0.02 * std::max(a, b) && std::abs(a - b) > 0.05;
+}
+
+std::string optional_duration(const std::optional<double>& time) {
+  return time ? duration_text(*time) : "";
+}
+
+}  // namespace
+
+const lab::Lab* lab_for(cost::Cause cause) {
+  const lab::Lesson lesson = lesson_of(cause);
+  if (lesson == lab::Lesson::none) return nullptr;
+  const std::vector<const lab::Lab*> labs = lab::labs_that_teach({&lesson, 1});
+  return labs.empty() ? nullptr : labs.front();
+}
+
+std::vector<const KernelProfile*> kernels_by_cost(const ProfileResult& result) {
+  std::vector<const KernelProfile*> kernels;
+  for (const KernelProfile& kernel : result.profile.kernels) kernels.push_back(&kernel);
+  std::ranges::stable_sort(kernels, std::greater(), &KernelProfile::total_microseconds);
+  return kernels;
+}
+
+Table overview_of(const ProfileResult& result) {
+  Table rows{{"kernel", "launches", "H100 estimate", "before", "measured", "bottleneck"}};
+  double in_kernels = 0;
+  for (const KernelProfile* kernel : kernels_by_cost(result)) {
+    const EarlierKernel* earlier = earlier_of(result, *kernel);
+    rows.push_back(
+        {kernel->name, support::with_commas(kernel->launches), duration_text(kernel->microseconds),
+         earlier != nullptr ? duration_text(earlier->microseconds) : "",
+         optional_duration(kernel->measured), wording_of(cost::bottleneck_of(*kernel)).name});
+    in_kernels += kernel->total_microseconds();
+  }
+  const cost::Profile& profile = result.profile;
+  if (!profile.host.empty()) {
+    const cost::Profile calls{{}, profile.host};
+    rows.push_back({"the host's calls", "", duration_text(profile.microseconds() - in_kernels), "",
+                    "", wording_of(cost::bottleneck_of(calls)).name});
+  }
+  if (result.call && (rows.size() > 2 || profile.kernels.front().launches > 1)) {
+    rows.push_back({"the whole call", "", duration_text(profile.microseconds()), "", "", ""});
+  }
+  if (result.measured) rows.back()[4] = duration_text(*result.measured);
+  for (const std::size_t column : {4, 3}) {
+    if (std::any_of(rows.begin() + 1, rows.end(),
+                    [&](const auto& row) { return !row[column].empty(); }))
+      continue;
+    for (auto& row : rows) row.erase(row.begin() + static_cast<std::ptrdiff_t>(column));
+  }
+  return rows;
+}
+
+std::vector<std::string> facts_of(const KernelProfile& kernel) {
+  const auto& [registers, local, shared, spill_stores, spill_loads] = kernel.resources;
+  std::vector<std::string> facts{support::counted(registers, "register"), occupancy_text(kernel)};
+  if (kernel.counts.local_requests > 0) {
+    facts.push_back(fmt::format("{} of local memory{}", support::counted(local, "byte"),
+                                spill_stores == 0 ? "" : ", with spills"));
+  }
+  if (kernel.counts.flops > 0 && kernel.counts.memory_bytes > 0) {
+    facts.push_back(
+        fmt::format("{:.3g} flops a byte", kernel.counts.flops / kernel.counts.memory_bytes));
+  }
+  return facts;
+}
+
+std::vector<Note> diagnosis_of(const ProfileResult& result, const cost::Bottleneck& bottleneck) {
+  const auto [name, diagnosis, advice] = wording_of(bottleneck);
+  const auto file = result.files.find(bottleneck.place().file);
+  const bool names_file = !result.call && file != result.files.end() &&
+                          std::filesystem::path(file->first).filename() !=
+                              std::filesystem::path(result.title).filename();
+  std::vector<Note> notes{
+      {"why",
+       names_file ? fmt::format("{} That is in {}.", diagnosis, file->second.name) : diagnosis},
+      {"try", advice}};
+  if (const lab::Lab* lab = lab_for(bottleneck.cause); lab != nullptr && lab->id != result.title) {
+    notes.push_back({"see", fmt::format("lab {}: {}", lab->id, lab->title)});
+  }
+  return notes;
+}
+
+std::string changes_of(const ProfileResult& result, const KernelProfile& kernel) {
+  const EarlierKernel* earlier = earlier_of(result, kernel);
+  if (earlier == nullptr) return "";
+  const double gain = earlier->microseconds / kernel.microseconds;
+  std::string text = !differs(earlier->microseconds, kernel.microseconds)
+                         ? "The same estimate as before"
+                     : gain > 1 ? fmt::format("{:.2f} times as fast as before", gain)
+                                : fmt::format("{:.2f} times as slow as before", 1 / gain);
+  std::vector<std::string> changes;
+  const auto compare = [&](const char* what, double before, double now) {
+    if (changes.size() == 3 || !differs(before, now)) return;
+    changes.push_back(fmt::format("{} {} to {}", what, amount_text(before), amount_text(now)));
+  };
+  using cost::Tally;
+  for (const auto& [what, value] : {std::pair("bank conflicts", &Tally::bank_conflicts),
+                                    {"contended atomics", &Tally::contended_atomics},
+                                    {"local requests", &Tally::local_requests},
+                                    {"sectors", &Tally::sectors},
+                                    {"global requests", &Tally::global_requests},
+                                    {"shared requests", &Tally::shared_requests},
+                                    {"instructions", &Tally::instructions}}) {
+    compare(what, earlier->counts.*value, std::round(kernel.counts.*value));
+  }
+  compare("registers", static_cast<double>(earlier->registers),
+          static_cast<double>(kernel.resources.registers));
+  return text + (changes.empty() ? "" : ": " + support::listed(changes)) + ".";
+}
+
+std::vector<std::string> notes_of(const ProfileResult& result) {
+  std::vector<std::string> notes = result.notes;
+  std::vector<std::string> guessing;
+  double least = 1;
+  for (const KernelProfile& kernel : result.profile.kernels) {
+    least = std::min(least, kernel.simulated);
+    if (kernel.reads_unknown) guessing.push_back(kernel.name);
+  }
+  if (least < 1) {
+    notes.push_back(
+        fmt::format("Blocks were sampled (down to {:.2g}%), so a rare slow one can be missed, and "
+                    "the output is incomplete.",
+                    100 * least));
+  }
+  if (!guessing.empty()) {
+    notes.push_back(
+        fmt::format("What was left out would have written data for {}. Costs that depend on its "
+                    "values may be far off.",
+                    support::listed(guessing)));
+  }
+  return notes;
+}
+
+}  // namespace clinic::report

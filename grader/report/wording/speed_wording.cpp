@@ -1,0 +1,264 @@
+#include "report/wording/speed_wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cost/estimate.hpp"
+#include "cost/h100.hpp"
+#include "support/text.hpp"
+
+namespace clinic::report {
+namespace {
+
+using cost::Cause;
+using cost::Tally;
+
+double quotient(double amount, double count) { return count > 0 ? amount / count : 0; }
+std::string percent_text(double share) { return fmt::format("{:.0f}%", 100 * share); }
+
+// "4", "4.5"
+std::string tenths_text(double value) { return fmt::format("{}", std::round(10 * value) / 10); }
+
+std::string bytes_text(double bytes) {
+  if (bytes < 1e4) return support::counted(std::llround(bytes), "byte");
+  return bytes < 1e6 ? fmt::format("{:.0f} KB", bytes / 1e3)
+                     : fmt::format("{:.1f} MB", bytes / 1e6);
+}
+
+double idle_share(const Tally& counts) {
+  return quotient(counts.idle_lanes, counts.instructions * sim::kWarpSize);
+}
+
+// The figures that the sentences below can name.
+std::string filled(std::string_view text, const cost::Bottleneck& bottleneck) {
+  static const cost::KernelProfile no_kernel;
+  static const cost::LineProfile no_line;
+  static const cost::HostCost no_calls;
+  const auto& kernel = bottleneck.kernel != nullptr ? *bottleneck.kernel : no_kernel;
+  const auto& line = bottleneck.line != nullptr ? *bottleneck.line : no_line;
+  const auto& calls = bottleneck.calls != nullptr ? *bottleneck.calls : no_calls;
+  const Tally& all = kernel.counts;
+  const Tally& own = line.counts;
+  const int number = bottleneck.place().number;
+  std::string result(text);
+  for (const auto& [name, value] : std::initializer_list<std::pair<const char*, std::string>>{
+           {"{line}", number == 0 ? "a line of a header" : fmt::format("line {}", number)},
+           {"{kernel}", kernel.name.empty() ? "no kernel" : kernel.name},
+           {"{blocks}", support::counted(kernel.shape.grid.count(), "block")},
+           {"{threads}", support::counted(kernel.shape.block.count(), "thread")},
+           {"{launches}", support::counted(kernel.launches, "launch")},
+           {"{occupancy}", occupancy_text(kernel)},
+           {"{sectors}", tenths_text(quotient(own.sectors, own.global_requests))},
+           {"{ideal}", tenths_text(quotient(own.ideal_sectors, own.global_requests))},
+           {"{request}", bytes_text(quotient(own.global_bytes, own.global_requests))},
+           {"{rereads}", tenths_text(quotient(all.global_bytes, all.memory_bytes))},
+           {"{bytes}", bytes_text(all.memory_bytes)},
+           {"{ways}", std::to_string(line.ways)},
+           {"{reuse}", tenths_text(quotient(all.flops / sim::kWarpSize, all.shared_requests))},
+           {"{local}", bytes_text(static_cast<double>(kernel.resources.local_bytes))},
+           {"{registers}", std::to_string(kernel.resources.registers)},
+           {"{contended}", amount_text(own.contended_atomics)},
+           {"{idle}", percent_text(idle_share(all))},
+           {"{instructions}", amount_text(all.instructions)},
+           {"{calls}", calls.calls <= 1 ? "once" : support::counted(calls.calls, "time")},
+           {"{copied}", bytes_text(static_cast<double>(calls.bytes))},
+           {"{time}", duration_text(calls.microseconds)}}) {
+    result = support::replaced(result, name, value);
+  }
+  return result;
+}
+
+struct Sentences {
+  const char* name;
+  const char* diagnosis;
+  const char* advice;
+};
+
+Sentences sentences_for(Cause cause) {
+  switch (cause) {
+    case Cause::few_blocks:
+      return {"few-blocks",
+              "Most of the GPU is idle: {kernel} has {blocks} for 132 multiprocessors, and spends "
+              "most on {line}.",
+              "Split the work among a few hundred blocks or more. Combine their results with "
+              "atomics, or in a second launch."};
+    case Cause::small_blocks:
+      return {"block-starts",
+              "Starting blocks sets the pace: {kernel} has {blocks} of {threads}, and each does "
+              "little.",
+              "Give each block more to do: 256 threads or more, and several elements for each."};
+    case Cause::uneven_blocks:
+      return {"uneven-blocks",
+              "One block of {kernel} runs long after the others have ended, mostly on {line}.",
+              "Share that block's work out among the others."};
+    case Cause::occupancy:
+      return {"occupancy", "Too few warps hide the wait on {line}: {kernel} has {occupancy}.",
+              "Let more warps fit on a multiprocessor, or have each thread start several loads "
+              "before it uses the first."};
+    case Cause::narrow_loads:
+      return {"narrow-loads",
+              "Too few bytes are on their way at once: on {line} a warp asks for {request}, and "
+              "then waits.",
+              "Move 16 bytes with each access, as a float4 or uint4 does, or start several loads "
+              "before you use the first."};
+    case Cause::dependent_chain:
+      return {"latency", "Warps mostly wait for their own earlier results, longest on {line}.",
+              "Give each thread several pieces of work that do not depend on each other, and pass "
+              "fewer barriers."};
+    case Cause::scattered:
+      return {"uncoalesced",
+              "Global memory is used wastefully: a request on {line} touches {sectors} sectors, "
+              "where {ideal} would do.",
+              "Have neighbouring threads use neighbouring elements: let threadIdx.x run along a "
+              "row, or pass a tile through shared memory."};
+    case Cause::rereading:
+      return {"rereading",
+              "The same data is fetched again and again: threads ask global memory for each byte "
+              "{rereads} times, most of all on {line}.",
+              "Fetch a tile once into shared memory, and let each value that a thread loads serve "
+              "several outputs."};
+    case Cause::bandwidth:
+      return {"bandwidth",
+              "Memory's bandwidth sets the pace: {kernel} moves {bytes}, most of it on {line}.",
+              "Only fewer bytes will help: use narrower types, or join this kernel with the one "
+              "before or after it."};
+    case Cause::bank_conflicts:
+      return {"bank-conflicts",
+              "Lanes queue for shared memory: there is a {ways}-way conflict on {line}.",
+              "Have a warp's lanes use different banks: pad the array's rows, or let neighbouring "
+              "lanes take neighbouring words."};
+    case Cause::shared_traffic:
+      return {"shared-memory",
+              "Shared memory sets the pace, most of all on {line}: a thread does {reuse} "
+              "floating-point operations for each access to it.",
+              "Keep values in registers and use each several times, as a thread with a small tile "
+              "of outputs does. Load 16 bytes at a time."};
+    case Cause::local_memory:
+      return {"local-memory",
+              "An array of each thread's own is in local memory ({local}), and {line} goes there "
+              "for it.",
+              "Index it only by constants, in loops that unroll, so that it can live in registers. "
+              "Or move it to shared memory."};
+    case Cause::spills:
+      return {"spills",
+              "Registers spill to local memory: {kernel} needs more than its {registers}.",
+              "Keep fewer values in each thread at once, or loosen __launch_bounds__."};
+    case Cause::contention:
+      return {"contention",
+              "Atomics queue for the same few addresses: {contended} of them on {line}.",
+              "Sum within each thread, warp or block first, and make one atomic for that sum."};
+    case Cause::atomics:
+      return {"atomics", "The sheer number of atomics sets the pace, most of all on {line}.",
+              "Make fewer: sum in registers or in shared memory first."};
+    case Cause::barriers:
+      return {"barriers", "Barriers set the pace, most of all on {line}.",
+              "Pass fewer: do more between them, and use shuffles within a warp."};
+    case Cause::serial_calls:
+      return {"serial-calls", "Threads take turns in printf or malloc, on {line}.",
+              "Take the call out of the kernel."};
+    case Cause::idle_lanes:
+      return {"idle-lanes", "Warps run with {idle} of their lanes idle, longest on {line}.",
+              "Give the lanes of a warp the same branch and the same number of turns, and make "
+              "blocks a multiple of 32 threads."};
+    case Cause::doubles:
+      return {"double-precision",
+              "Arithmetic in double precision sets the pace, most of all on {line}.",
+              "Use float where it will do. Write 1.0f and sqrtf, since 1.0 and sqrt are double."};
+    case Cause::special_functions:
+      return {"special-functions",
+              "Divisions, roots, conversions and the like set the pace, most of all on {line}.",
+              "Take them out of loops, multiply by a reciprocal, or use __expf and its kin where "
+              "their error will do."};
+    case Cause::instructions:
+      return {"instructions",
+              "Instructions set the pace: warps issue {instructions}, most of all on {line}.",
+              "Spend fewer on indices, guards and loop counters: unroll inner loops, make sizes "
+              "constants, and do more with each load."};
+    case Cause::arithmetic:
+      return {"arithmetic", "Arithmetic sets the pace, on {line}, and little else is in its way.",
+              "Overlap the loads that remain with it. Beyond that, only less arithmetic or the "
+              "tensor cores will help."};
+    case Cause::launches:
+      return {"launches",
+              "Launching takes longer than the work: {kernel} has {launches}, of about 3 µs each.",
+              "Do more in each launch: join small kernels, or move the loop into the kernel."};
+    case Cause::waits:
+      return {"waits",
+              "The host waits for the device {calls} on {line}, and the GPU stands idle for about "
+              "{time}.",
+              "Leave the value on the device, where the next kernel can read it, and wait once at "
+              "the end."};
+    case Cause::transfers:
+      return {"transfers",
+              "{copied} cross between the host and the device on {line}, which takes about {time}.",
+              "Keep the data on the device, and let kernels do the work."};
+    case Cause::device_copies:
+      return {"device-copies",
+              "The device copies or fills memory {calls} on {line}, which takes about {time}.",
+              "Swap pointers rather than copy, and let a kernel clear what it is about to use."};
+    case Cause::allocations: break;
+  }
+  return {"allocations",
+          "Memory is allocated or freed {calls} on {line}, which takes about {time}.",
+          "Use memory that is there already, such as a parameter's or a __device__ variable."};
+}
+
+}  // namespace
+
+SpeedWording wording_of(const cost::Bottleneck& bottleneck) {
+  const auto [name, diagnosis, advice] = sentences_for(bottleneck.cause);
+  return {name, filled(diagnosis, bottleneck), advice};
+}
+
+std::vector<std::string> remarks_on(const cost::LineProfile& line) {
+  const Tally& counts = line.counts;
+  std::vector<std::string> remarks;
+  if (counts.global_requests > 0) {
+    remarks.push_back(fmt::format("{} sectors a request (ideal {})",
+                                  tenths_text(counts.sectors / counts.global_requests),
+                                  tenths_text(counts.ideal_sectors / counts.global_requests)));
+  }
+  if (counts.shared_requests > 0) {
+    remarks.push_back(line.ways > 1 ? fmt::format("{}-way conflict", line.ways)
+                                    : "no bank conflict");
+  }
+  if (counts.atomics > 0) {
+    remarks.push_back(fmt::format("{} of {} atomics contended",
+                                  percent_text(counts.contended_atomics / counts.atomics),
+                                  amount_text(counts.atomics)));
+  }
+  if (counts.local_requests > 0)
+    remarks.emplace_back(line.line.number == 0 ? "spills" : "local memory");
+  if (idle_share(counts) >= 0.1)
+    remarks.push_back(percent_text(idle_share(counts)) + " of lanes idle");
+  return remarks;
+}
+
+std::string occupancy_text(const cost::KernelProfile& kernel) {
+  constexpr std::array kLimits{"", ", limited by registers", ", limited by shared memory",
+                               ", limited by small blocks", ", limited by the size of a block"};
+  const cost::Occupancy& occupancy = kernel.occupancy;
+  const double held =
+      quotient(cost::resident_blocks(kernel), static_cast<double>(occupancy.blocks));
+  return fmt::format(
+      "{} occupancy{}{}", percent_text(occupancy.share),
+      kLimits.at(static_cast<std::size_t>(occupancy.limit)),
+      held < 1 ? fmt::format(" (the grid fills at most {})", percent_text(held * occupancy.share))
+               : "");
+}
+
+std::string duration_text(double microseconds) {
+  if (microseconds < 1000) return fmt::format("{:.1f} µs", microseconds);
+  return microseconds < 1e6 ? fmt::format("{:.2f} ms", microseconds / 1000)
+                            : fmt::format("{:.2f} s", microseconds / 1e6);
+}
+
+std::string amount_text(double amount) {
+  if (amount < 1e6) return support::with_commas(std::llround(amount));
+  return amount < 1e9 ? fmt::format("{:.1f} million", amount / 1e6)
+                      : fmt::format("{:.1f} billion", amount / 1e9);
+}
+
+}  // namespace clinic::report
