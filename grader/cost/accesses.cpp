@@ -61,33 +61,35 @@ void Profiler::keep_if_worst(const sim::Access& access, unsigned cost, double wa
            waste};
 }
 
-void Profiler::take_time(bool is_global, double passes, Cycles latency) {
+void Profiler::take_time(bool is_global, double passes, Cycles latency, bool leaves_l1) {
   site_sums_->loads[Unit::l1] += passes;
   site_sums_->loads[Unit::latency] += latency[1];
-  block_->timeline.accessed(is_global, passes, latency);
+  block_->timeline.accessed(is_global, passes, latency, leaves_l1);
 }
 
-void Profiler::accessed(const sim::Access& access) {
+void Profiler::accessed(const sim::Access& made) {
   block_->work += kAccessWork;
-  if (site_->price->is_joined_to_earlier) return;
+  const Price& price = *site_->price;
+  if (price.is_joined_to_earlier) return block_->timeline.joined();
+  sim::Access access = made;
+  sim::Row joined;
+  if (price.joined_size != 0) {
+    for (unsigned lane = 0; lane < sim::kWarpSize; ++lane) {
+      joined[lane] = (*made.offsets)[lane] - price.joined_skip;
+    }
+    access.offsets = &joined;
+    access.size = price.joined_size;
+  }
   if (access.region->space == sim::Region::Space::shared) return access_shared(access);
   if (access.region->space == sim::Region::Space::global) return access_global(access);
-  if (site_->price->is_uniform) return;
+  if (price.is_uniform) return;
   repeats_pattern(access);
   take_time(false, h100::kConstantRead * site_->pattern->passes.bytes / access.size,
             Cycles{} + h100::kSharedLatency);
 }
 
-void Profiler::access_shared(sim::Access access) {
+void Profiler::access_shared(const sim::Access& access) {
   const Price& price = *site_->price;
-  sim::Row joined;
-  if (price.joined_size != 0) {
-    for (unsigned lane = 0; lane < sim::kWarpSize; ++lane) {
-      joined[lane] = (*access.offsets)[lane] - price.joined_skip;
-    }
-    access.offsets = &joined;
-    access.size = price.joined_size;
-  }
   const bool is_new = !repeats_pattern(access);
   const check::Passes& passes = site_->pattern->passes;
   Tally& counts = site_sums_->counts;
@@ -137,6 +139,7 @@ void Profiler::access_global(const sim::Access& access) {
   Tally& counts = site_sums_->counts;
   Loads& loads = site_sums_->loads;
   block_->work += static_cast<double>(lines.size()) / 2;
+  if (spinning_site_) follow_handover(access);
   if (site_->price->is_atomic) {
     queue_atomic(access);
   } else {
@@ -179,7 +182,22 @@ void Profiler::access_global(const sim::Access& access) {
             std::max({1.0 * passes.made, least, h100::kL1Tag * static_cast<double>(lines.size())}),
             !access.reads ? Cycles{}
             : bursts > 0  ? kMissLatency
-                          : Cycles{} + h100::kL1Latency);
+                          : Cycles{} + h100::kL1Latency,
+            bursts > 0);
+}
+
+// A flag is one lane's, or the same for all.
+void Profiler::follow_handover(const sim::Access& access) {
+  if (site_->pattern->passes.bytes != access.size) return;
+  const std::uint64_t address =
+      access.region->start + (*access.offsets)[sim::first_lane(access.by.lanes)];
+  const std::uint32_t block = access.by.resident.block;
+  if (access.changes) {
+    handovers_.wrote(block, address);
+  } else if (site_->price->may_spin) {
+    handovers_.waited(block, address);
+    spinning_site_ = site_ - sites_.data();
+  }
 }
 
 // L2 serves the lanes of one sector together, but for those that share an address.

@@ -30,7 +30,9 @@ Cause cause_in_memory(const KernelProfile& kernel, const LineProfile& line, Unit
   const Tally& counts = kernel.counts;
   if (line.counts.atomics > line.counts.global_requests + line.counts.shared_requests)
     return Cause::atomics;
-  if (unit == Unit::l1 && line.counts.global_requests == 0) return Cause::shared_traffic;
+  if (unit == Unit::l1 && line.counts.global_requests == 0) {
+    return line.counts.shared_requests > 0 ? Cause::shared_traffic : Cause::warp_calls;
+  }
   if (unit != Unit::dram && counts.global_bytes > 2 * counts.memory_bytes) return Cause::rereading;
   return unit == Unit::l1 ? Cause::narrow_loads : Cause::bandwidth;
 }
@@ -77,6 +79,8 @@ Bottleneck bottleneck_of(const KernelProfile& kernel) {
   const auto at = [&](Cause cause) { return Bottleneck{cause, &kernel, line}; };
   if (unit == Unit::queue)
     return at(line->counts.atomics > 0 ? Cause::contention : Cause::serial_calls);
+  if (unit == Unit::handover) return at(Cause::single_file);
+  if (kernel.shape.threads() <= sim::kWarpSize) return at(Cause::few_threads);
   if (static_cast<double>(kernel.shape.grid.count()) < h100::kMultiprocessors / 2)
     return at(Cause::few_blocks);
   if ((is_memory(unit) || unit == Unit::latency) && wasted > kernel.loads[unit] / 3 &&
@@ -95,10 +99,14 @@ Bottleneck bottleneck_of(const Profile& profile) {
   if (calls != profile.host.end() &&
       (kernel == profile.kernels.end() || calls->microseconds > kernel->total_microseconds())) {
     constexpr std::array kCauses{Cause::waits, Cause::transfers, Cause::device_copies,
-                                 Cause::allocations};
-    return {.cause = kCauses.at(static_cast<std::size_t>(calls->kind)), .calls = &*calls};
+                                 Cause::allocations, Cause::other_calls};
+    return {.cause = kCauses.at(static_cast<std::size_t>(calls->kind)),
+            .calls = &*calls,
+            .whole = &profile};
   }
-  return kernel == profile.kernels.end() ? Bottleneck{} : bottleneck_of(*kernel);
+  Bottleneck found = kernel == profile.kernels.end() ? Bottleneck{} : bottleneck_of(*kernel);
+  found.whole = &profile;
+  return found;
 }
 
 }  // namespace clinic::cost

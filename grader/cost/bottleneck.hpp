@@ -7,6 +7,8 @@ namespace clinic::cost {
 
 enum class Cause {
   few_blocks,
+  few_threads,
+  single_file,
   small_blocks,  // so many that starting them takes the time
   uneven_blocks,
   occupancy,
@@ -17,6 +19,7 @@ enum class Cause {
   bandwidth,
   bank_conflicts,
   shared_traffic,
+  warp_calls,  // shuffles, fences and reads of constant memory
   local_memory,
   spills,
   contention,
@@ -35,6 +38,7 @@ enum class Cause {
   transfers,
   device_copies,
   allocations,
+  other_calls,
 };
 
 // It points into the profile that it is of. Either may be null.
@@ -43,6 +47,7 @@ struct Bottleneck {
   const KernelProfile* kernel = nullptr;
   const LineProfile* line = nullptr;
   const HostCost* calls = nullptr;
+  const Profile* whole = nullptr;  // where it is not of one kernel alone
 
   [[nodiscard]] check::SourceLine place() const {
     return calls != nullptr ? calls->line : line != nullptr ? line->line : check::SourceLine{};

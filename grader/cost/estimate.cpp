@@ -12,18 +12,26 @@ double most_blocks_on_one(const KernelProfile& kernel) {
   return std::ceil(static_cast<double>(kernel.shape.grid.count()) / h100::kMultiprocessors);
 }
 
+double root_of_powers(std::initializer_list<double> loads, double power) {
+  double sum = 0;
+  for (const double load : loads) sum += std::pow(load, power);
+  return std::pow(sum, 1 / power);
+}
+
 // An instruction takes its slot and its unit at once, and a byte crosses each level of memory in
 // turn. So each of those groups costs as its busiest member does.
-double overlapped(const Loads& loads) {
+double overlapped(const KernelProfile& kernel) {
   using enum Unit;
-  double sum = 0;
-  for (const double load :
-       {std::max({loads[issue], loads[integer], loads[doubles], loads[special], loads[barriers]}),
-        loads[l1], std::max({loads[port], loads[l2], loads[dram]}), loads[queue],
-        std::max(loads[latency], loads[block_starts])}) {
-    sum += std::pow(load, h100::kOverlap);
-  }
-  return std::pow(sum, 1 / h100::kOverlap);
+  const Loads& loads = kernel.loads;
+  const double busy = root_of_powers(
+      {std::max({loads[issue], loads[integer], loads[doubles], loads[special], loads[barriers]}),
+       loads[l1], std::max({loads[port], loads[l2], loads[dram]}),
+       std::max(loads[queue], loads[handover])},
+      h100::kOverlap);
+  const double held = kernel.occupancy.share * resident_blocks(kernel) /
+                      static_cast<double>(kernel.occupancy.blocks);
+  return root_of_powers({busy, std::max(loads[latency], loads[block_starts])},
+                        std::lerp(h100::kLoneOverlap, h100::kOverlap, held));
 }
 
 // Each unit has a part in the time by the power of its load, and each line in that by its own load.
@@ -90,8 +98,8 @@ void estimate(KernelProfile& kernel, const BlockTimes& all_blocks, const BlockTi
 
   kernel.loads[Unit::launch] = h100::kLaunch;
   kernel.slowest_microseconds = kernel.microseconds =
-      h100::kLaunch + std::max(overlapped(kernel.loads),
-                               std::max(alone, slowest.alone) / h100::kCyclesInMicrosecond);
+      h100::kLaunch +
+      std::max(overlapped(kernel), std::max(alone, slowest.alone) / h100::kCyclesInMicrosecond);
 }
 
 }  // namespace clinic::cost

@@ -17,14 +17,17 @@ inline constexpr double kL1Bytes = 256 << 10;  // with shared memory
 inline constexpr double kL2Bytes = 50 << 20;
 inline constexpr double kL2SureBytes = 30 << 20;  // So much stays there from launch to launch.
 
-// Costs that overlap add up to this root of the sum of their powers.
+// Costs that overlap add up to this root of the sum of their powers. Waiting overlaps with the
+// rest as well as that only on a full multiprocessor, and less well down to a lone warp.
 inline constexpr double kOverlap = 3;
+inline constexpr double kLoneOverlap = 2;
 
 // From an instruction to the use of its result. A warp waits for the slowest of its sectors.
 inline constexpr double kSharedLatency = 29;
 inline constexpr double kL1Latency = 36;
 inline constexpr double kL2Latency = 320;
 inline constexpr double kDramLatency = 760;
+inline constexpr double kMissGap = 7;  // between one warp's requests to L2
 inline constexpr double kFenceLatency = 660;
 inline constexpr double kBarrierLatency = 14;
 inline constexpr double kBranchLatency = 12;
@@ -56,11 +59,14 @@ inline constexpr unsigned kAtomicQueueBytes = 512;
 inline constexpr double kAtomicTurn = 1.45;
 inline constexpr double kRealAtomicTurn = 3.5;  // of floating point, on one address
 inline constexpr double kSwapTurn = 670;        // for each compare-and-swap that succeeds
-inline constexpr double kPrint = 25'000;        // of a warp
+inline constexpr double kHandover = 2130;
+inline constexpr double kPrint = 25'000;  // of a warp
 inline constexpr double kAllocate = 5'000;
 
 // The host's calls, in microseconds.
 inline constexpr double kLaunch = 3;
+inline constexpr double kQueuedLaunch = 1.9;  // of the GPU's own time
+inline constexpr double kOtherCall = 5.5;
 inline constexpr double kWait = 5.6;
 inline constexpr double kCopy = 3.4;
 inline constexpr double kFill = 1;

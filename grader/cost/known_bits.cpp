@@ -36,13 +36,29 @@ Known either_of(const Known& a, const Known& b) {
 }  // namespace
 
 // A register that is set in several places holds any of those values, wherever it is read.
-KnownBits::KnownBits(const ptx::Function& function) : registers_(function.register_count) {
+KnownBits::KnownBits(const ptx::Function& function)
+    : registers_(function.register_count), sums_(registers_.size()) {
+  // The assembler lays shared arrays end to end, from an aligned start.
+  for (std::uint64_t end = 0; const ptx::Variable& variable : function.variables) {
+    const bool is_shared = variable.space == ptx::Space::shared;
+    const std::uint64_t step = is_shared ? std::max(variable.alignment, 1U) : 1;
+    end = shared_offsets_.emplace_back((end + step - 1) / step * step) +
+          (is_shared ? variable.size : 0);
+  }
   std::vector<bool> is_set(registers_.size());
-  for (bool changed = true; std::exchange(changed, false);) {
+  for (bool changed = true, is_first = true; std::exchange(changed, false); is_first = false) {
     for (const ptx::Instruction& instruction : function.instructions) {
       if (instruction.operands.size() < 2) continue;
       const ptx::Operand& to = instruction.operands[0];
       if (to.kind != ptx::Operand::Kind::reg) continue;
+      if (is_first) {
+        const auto& operands = instruction.operands;
+        const bool is_sum = instruction.opcode.starts_with("add.s") &&
+                            operands.back().kind == ptx::Operand::Kind::integer &&
+                            operands[1].kind == ptx::Operand::Kind::reg &&
+                            is_set[operands[1].index];
+        sums_[to.index] = is_sum && !is_set[to.index] ? &instruction : nullptr;
+      }
       Known result = result_of(instruction);
       if (is_set[to.index]) result = either_of(registers_[to.index], result);
       changed |= std::exchange(registers_[to.index], result) != result;
@@ -55,8 +71,8 @@ Known KnownBits::of(const ptx::Operand& operand) const {
   switch (operand.kind) {
     using enum ptx::Operand::Kind;
     case reg: return registers_[operand.index];
+    case local_variable: return constant(shared_offsets_[operand.index] + operand.bits);
     case integer:
-    case local_variable:  // The assembler places the arrays itself.
     case module_variable: return constant(operand.bits);
     case special:
       return {.is_uniform = operand.name.starts_with("%n") || operand.name.starts_with("%ctaid")};
@@ -70,9 +86,21 @@ Known KnownBits::of(const ptx::Operand& operand) const {
   }
 }
 
+Place KnownBits::place_of(const ptx::Operand& address) const {
+  if (address.items.empty()) return {};
+  const ptx::Operand* base = address.items.data();
+  std::uint64_t offset = address.bits + base->bits;
+  while (base->kind == ptx::Operand::Kind::reg && sums_[base->index] != nullptr) {
+    const auto& operands = sums_[base->index]->operands;
+    offset += operands.back().bits;
+    base = &operands[1];
+  }
+  return {base->kind, base->index, offset};
+}
+
 Known KnownBits::result_of(const ptx::Instruction& instruction) const {
   const std::string_view opcode = instruction.opcode;
-  const std::string_view name = opcode.substr(0, opcode.find('.'));
+  const std::string_view name = name_in(opcode);
   const auto inputs = std::span(instruction.operands).subspan(1);
   const auto in = [&](std::size_t i) { return i < inputs.size() ? of(inputs[i]) : Known{}; };
   const bool is_high = opcode.find(".hi") != std::string_view::npos;

@@ -2,6 +2,7 @@ module = {
   'uses': [compile_dep],
   'sources': [
     'accesses.cpp',
+    'assembler.cpp',
     'bottleneck.cpp',
     'caches.cpp',
     'estimate.cpp',

@@ -1,13 +1,10 @@
 #include "cost/prices.hpp"
 
 #include <algorithm>
-#include <map>
 #include <string_view>
-#include <tuple>
-#include <utility>
 
+#include "cost/assembler.hpp"
 #include "cost/h100.hpp"
-#include "cost/known_bits.hpp"
 #include "support/text.hpp"
 
 namespace clinic::cost {
@@ -67,8 +64,6 @@ constexpr auto kRules = std::to_array<Rule>({
 });
 // clang-format on
 
-std::string_view name_in(std::string_view opcode) { return opcode.substr(0, opcode.find('.')); }
-
 Price price_of(std::string_view opcode) {
   const std::string name = " " + std::string(name_in(opcode)) + " ";
   return std::ranges::find_if(kRules,
@@ -77,99 +72,6 @@ Price price_of(std::string_view opcode) {
                                        contains(opcode, rule.with);
                               })
       ->price;
-}
-
-bool is_plain_shared(const ptx::Instruction& instruction) {
-  const std::string_view opcode = instruction.opcode;
-  return (opcode.starts_with("ld.shared") || opcode.starts_with("st.shared")) &&
-         !instruction.guard && instruction.operands.size() == 2;
-}
-
-// Joins accesses of 4 or 8 bytes that have one base, and fill aligned pieces of 8 or 16.
-class Joiner {
- public:
-  Joiner(const KnownBits& known, std::vector<Price>& prices) : known_(known), prices_(prices) {}
-
-  void add(const ptx::Instruction& instruction, std::size_t index) {
-    const std::string_view opcode = instruction.opcode;
-    if (std::exchange(loads_, opcode.starts_with("ld")) != loads_) finish();
-    const ptx::Operand& address = instruction.operands[loads_ ? 1 : 0];
-    const unsigned size = (opcode.ends_with("32")   ? 4
-                           : opcode.ends_with("64") ? 8
-                                                    : 0) *
-                          (contains(opcode, ".v2")   ? 2
-                           : contains(opcode, ".v4") ? 4
-                                                     : 1);
-    const Known low = known_.of(address);
-    if (address.items.empty() || size == 0 || size == 16 || low.bits < 3) return;
-    const ptx::Operand& base = address.items[0];
-    Piece& piece = pieces_[{base.kind, base.index, base.bits + address.bits - low.value}];
-    piece.push_back({index, static_cast<unsigned>(low.value), size});
-  }
-
-  // A base that changes is another from there on.
-  void finish(const ptx::Operand* changed = nullptr) {
-    std::erase_if(pieces_, [&](const auto& entry) {
-      const auto& [kind, index, offset] = entry.first;
-      if (changed != nullptr && (changed->kind != kind || changed->index != index)) return false;
-      if (!join(entry.second, 0, 16)) {
-        join(entry.second, 0, 8);
-        join(entry.second, 8, 8);
-      }
-      return true;
-    });
-  }
-
- private:
-  struct Part {
-    std::size_t index;
-    unsigned skip;
-    unsigned size;
-  };
-  using Piece = std::vector<Part>;
-
-  bool join(Piece parts, unsigned start, unsigned size) {
-    std::erase_if(parts, [&](const Part& part) { return part.skip - start >= size; });
-    std::uint64_t bytes = 0;
-    for (const Part& part : parts) bytes |= sim::low_bits(part.size) << part.skip;
-    // A load may take a word that it has no use for.
-    const unsigned spare = loads_ && size == 16 ? 4 : 0;
-    if (parts.size() < 2 || std::popcount(bytes) + spare < size) return false;
-    for (const Part& part : parts)
-      prices_[part.index] = {.latency = h100::kSharedLatency, .is_joined_to_earlier = true};
-    prices_[parts[0].index] = {.issue = 1,
-                               .joined_size = static_cast<std::uint8_t>(size),
-                               .joined_skip = static_cast<std::uint8_t>(parts[0].skip - start)};
-    return true;
-  }
-
-  const KnownBits& known_;
-  std::vector<Price>& prices_;
-  bool loads_ = false;
-  std::map<std::tuple<ptx::Operand::Kind, std::uint32_t, std::uint64_t>, Piece> pieces_;
-};
-
-void join_shared(const ptx::Function& function, const KnownBits& known,
-                 std::vector<Price>& prices) {
-  std::vector<bool> is_target(function.instructions.size() + 1);
-  for (const ptx::Instruction& instruction : function.instructions) {
-    for (const ptx::Operand& named : instruction.operands) {
-      if (named.kind == ptx::Operand::Kind::label) is_target[named.index] = true;
-    }
-  }
-  Joiner joiner(known, prices);
-  for (std::size_t i = 0; i < function.instructions.size(); ++i) {
-    const ptx::Instruction& instruction = function.instructions[i];
-    const std::string name = " " + std::string(name_in(instruction.opcode)) + " ";
-    if (is_target[i] || contains(" bra brx call bar barrier membar fence ", name)) joiner.finish();
-    if (is_plain_shared(instruction)) {
-      joiner.add(instruction, i);
-    } else if (contains(instruction.opcode, ".shared")) {
-      joiner.finish();
-    }
-    if (!instruction.operands.empty()) joiner.finish(instruction.operands.data());
-  }
-  joiner.finish();
 }
 
 void price_atomic(const ptx::Instruction& instruction, const KnownBits& known, Price& price) {
@@ -201,7 +103,9 @@ std::vector<Price> ptx_prices(const ptx::Function& function) {
     price.skips_l1 = contains(instruction.opcode, ".volatile") ||
                      contains(instruction.opcode, ".cg") || contains(instruction.opcode, ".cv");
   }
-  join_shared(function, known, prices);
+  join_accesses(function, known, prices);
+  mark_spins(function, prices);
+  unroll_loops(function, prices);
   prices.emplace_back();  // for the return that the simulator adds
   return prices;
 }

@@ -17,18 +17,21 @@ struct Price {
   float flops = 0;     // of each lane
   float occupies = 0;  // cycles before its warp can issue the next
 
-  // The assembler joins neighbouring accesses to shared memory. The first is then of `joined_size`
+  // The assembler joins neighbouring accesses. The first is then of `joined_size`
   // bytes, and starts `joined_skip` before its own address. The others cost nothing.
   std::uint8_t joined_size = 0;
   std::uint8_t joined_skip = 0;
   bool is_joined_to_earlier = false;
 
-  bool has_branch = false;    // round a routine for rare operands, so nothing moves past it
+  bool has_branch = false;  // round a routine for rare operands, so nothing moves past it
+  bool is_unrolled =
+      false;  // the branch of a loop that runs four turns at once, then two, then one
   bool is_predicate = false;  // a branch so short that the assembler makes none
 
   // Of an access.
   bool is_uniform = false;  // the assembler can see that all lanes have one address
   bool skips_l1 = false;
+  bool may_spin = false;  // its value decides a branch, as in a loop that waits
   bool is_atomic = false;
   bool is_summed_in_warp = false;  // only one lane makes it, for all
   bool is_swap_loop = false;       // in shared memory, which has no instruction for its type

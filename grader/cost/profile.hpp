@@ -64,11 +64,12 @@ enum class Unit : std::uint8_t {
   port,  // from a multiprocessor to L2
   l2,
   dram,
-  queue,  // what goes one at a time: atomics on one address, printf and malloc
+  queue,     // what goes one at a time: atomics on one address, printf and malloc
+  handover,  // from each block to the next, which waits for it
   latency,
   launch,
 };
-inline constexpr std::size_t kUnitCount = 13;
+inline constexpr std::size_t kUnitCount = 14;
 
 // An amount for each unit.
 struct Loads : std::array<double, kUnitCount> {
@@ -140,7 +141,7 @@ struct KernelProfile {
 
 // The host's calls of one kind from one line, launches apart.
 struct HostCost {
-  enum class Kind { wait, transfer, device_copy, allocation };
+  enum class Kind { wait, transfer, device_copy, allocation, other };
   Kind kind = Kind::wait;
   check::SourceLine line;
   std::uint64_t calls = 0;

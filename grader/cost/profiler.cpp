@@ -28,7 +28,10 @@ double l1_bytes_of_block(const KernelProfile& kernel) {
   return share - static_cast<double>(kernel.shared_bytes + h100::kLimits.reserved_shared_bytes);
 }
 
-bool may_wait_for_blocks(const sim::Code& code) { return code.has_fence || code.has_atomic_flag; }
+bool may_wait_for_blocks(const Prices& prices) {
+  return std::ranges::any_of(
+      prices, [](const auto& routine) { return std::ranges::any_of(routine, &Price::may_spin); });
+}
 
 // What is over `unscaled` is made so many times larger. These types are nothing but doubles.
 template <class Doubles>
@@ -48,13 +51,14 @@ Profiler::Profiler(const sim::Program& program, const Prices& prices,
                    const Sampling& sampling)
     : program_(program),
       kernel_(blank_profile(program, resources, launch)),
-      sampler_(sampling, launch.shape.grid.count(), may_wait_for_blocks(program.code())),
+      sampler_(sampling, launch.shape.grid.count(), may_wait_for_blocks(prices)),
       l1_(l1_bytes_of_block(kernel_)) {
   for (const auto& routine : program.code().routines) {
     first_sites_.push_back(sites_.size());
     if (!routine) continue;
     rows_ = std::max<std::size_t>(rows_, routine->rows);
     for (std::size_t pc = 0; pc < routine->code.size(); ++pc) {
+      if (prices[routine->function][pc].may_spin) spinning_site_ = sites_.size();
       sites_.push_back({routine->code[pc].line, &prices[routine->function][pc]});
     }
   }
@@ -92,6 +96,14 @@ void Profiler::barrier_passed(sim::Resident resident, sim::Line /*line*/) {
   blocks_[resident.seat].timeline.meet();
 }
 
+// Lanes that leave early wait for the others' rounds of four, and then need rounds of their own.
+void Profiler::leave(Loop& loop) {
+  const unsigned reruns = loop.remainders & ~loop.turns;
+  sums_.sites[loop.first].reruns += reruns;
+  sums_.sites[loop.end].reruns -= reruns;
+  loop = {};
+}
+
 void Profiler::ran(const sim::Stretch& stretch) {
   const auto& [by, routine, first, end] = stretch;
   const std::size_t base = first_sites_[routine->function];
@@ -106,6 +118,13 @@ void Profiler::ran(const sim::Stretch& stretch) {
   site_ = &sites_[base + end - 1];
   site_sums_ = &sums[end - 1];
   block_->work += end - first;
+  Loop& loop = block_->loops[by.warp];
+  if (loop.turns != 0 && (base + first < loop.first || base + first >= loop.end)) leave(loop);
+  if (site_->price->is_unrolled) {
+    const unsigned remainder = loop.lanes == by.lanes ? 0 : loop.turns % 4;
+    loop = {base + routine->code[end - 1].target, base + end, loop.turns + 1, by.lanes,
+            loop.remainders | remainder};
+  }
   block_->timeline.run(by.warp, {&routine->code[first], end - first}, sites_[base + first].price);
   if (site_->line) return;
   for (Site& site : std::span(&sites_[base + first], end - first)) site.line = by.line;
@@ -131,6 +150,7 @@ Profiler::Sums Profiler::scaled_sums() const {
   scale(sums.times, unscaled.times, times);
   for (std::size_t i = 1; i < sums.sites.size(); ++i) {
     sums.sites[i].runs += sums.sites[i - 1].runs;
+    sums.sites[i].reruns += sums.sites[i - 1].reruns;
     sums.sites[i].lanes += sums.sites[i - 1].lanes;
   }
   return sums;
@@ -205,12 +225,16 @@ KernelProfile Profiler::profile() const {
   std::map<std::pair<std::string_view, int>, LineProfile> lines;
   for (std::size_t i = 0; i < sites_.size(); ++i) {
     const auto& [place, price, pattern, region, array] = sites_[i];
-    auto& [runs, lanes, counts, loads, past_l1] = sums.sites[i];
+    auto& [runs, reruns, lanes, counts, loads, past_l1] = sums.sites[i];
     if (runs < 0.5) continue;
+    counts.global_requests *= 1 + reruns / runs;
     counts.instructions += runs * price->issue;
     counts.idle_lanes += (runs * sim::kWarpSize - lanes) * price->issue;
     counts.flops += lanes * price->flops;
     loads[Unit::queue] *= queued > 0 ? longest_queue / queued : 0;
+    if (i == spinning_site_ && handovers_.longest() > sums_.blocks / 2 && sums_.blocks > 8) {
+      loads[Unit::handover] = handovers_.longest() / kernel.simulated * h100::kHandover;
+    }
     loads[Unit::issue] += runs * price->issue / h100::kSchedulers;
     loads[price->unit] += runs * price->cycles;
     loads[Unit::latency] += runs * price->latency;

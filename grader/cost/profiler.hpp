@@ -8,6 +8,7 @@
 
 #include "cost/caches.hpp"
 #include "cost/estimate.hpp"
+#include "cost/handovers.hpp"
 #include "cost/sampler.hpp"
 #include "cost/timeline.hpp"
 #include "sim/run.hpp"
@@ -25,7 +26,7 @@ class Profiler final : public sim::Observer, public sim::Follower {
   void block_ended(sim::Resident resident) override;
   void barrier_passed(sim::Resident resident, sim::Line line) override;
   void ran(const sim::Stretch& stretch) override;
-  void accessed(const sim::Access& access) override;
+  void accessed(const sim::Access& made) override;
   void accessed_local(const sim::Access& access) override;
   void slept(std::uint32_t nanoseconds) override;
 
@@ -35,7 +36,8 @@ class Profiler final : public sim::Observer, public sim::Follower {
  private:
   // What adds up over blocks, and so is scaled to those that are left out.
   struct SiteSums {
-    double runs = 0;  // these two, less the same of the instruction before
+    double runs = 0;    // these three, less the same of the instruction before
+    double reruns = 0;  // that unrolling adds
     double lanes = 0;
     Tally counts;
     Loads loads{};
@@ -73,18 +75,30 @@ class Profiler final : public sim::Observer, public sim::Follower {
     bool has_several_blocks = false;
   };
 
+  // A warp's way through a loop that the assembler unrolls.
+  struct Loop {
+    std::size_t first = 0;  // sites
+    std::size_t end = 0;
+    unsigned turns = 0;
+    sim::Mask lanes = 0;
+    unsigned remainders = 0;  // of the turns after which lanes have left, in fours, all or-ed
+  };
+
   struct Block {
+    std::array<Loop, sim::kWarpSize> loops;  // by warp
     Timeline timeline;
     double work = 0;
   };
 
+  void leave(Loop& loop);
   bool repeats_pattern(const sim::Access& access);
   void keep_if_worst(const sim::Access& access, unsigned cost, double waste);
-  void access_shared(sim::Access access);
+  void access_shared(const sim::Access& access);
   void access_global(const sim::Access& access);
   std::size_t array_of(const sim::Access& access, const check::CacheLines& touched);
+  void follow_handover(const sim::Access& access);
   void queue_atomic(const sim::Access& access);
-  void take_time(bool is_global, double passes, Cycles latency);
+  void take_time(bool is_global, double passes, Cycles latency, bool leaves_l1 = false);
 
   [[nodiscard]] Sums scaled_sums() const;
   [[nodiscard]] double add_dram(Sums& sums) const;
@@ -96,6 +110,8 @@ class Profiler final : public sim::Observer, public sim::Follower {
   L1Cache l1_;
   double local_misses_ = 0;  // the share of loads from local memory that L1 lacks
   AtomicQueues queues_;
+  Handovers handovers_;
+  std::optional<std::size_t> spinning_site_;  // the last, if the kernel has any
 
   std::vector<std::size_t> first_sites_;  // by function
   std::vector<Site> sites_;

@@ -57,8 +57,8 @@ class Timeline {
     ready[0] = Cycles{};
   }
 
-  // These two are of the last instruction that was run.
-  void accessed(bool is_global, double passes, Cycles latency) {
+  // These three are of the last instruction that was run.
+  void accessed(bool is_global, double passes, Cycles latency, bool leaves_l1) {
     auto& [warp, instruction, start] = last_;
     passes_ += passes;
     warp->issued += passes - 1;
@@ -66,9 +66,19 @@ class Timeline {
     if (!instruction->non_coherent && instruction->in[0].row != store.base) {
       start = later_of(start, store.time);
     }
+    if (leaves_l1) {
+      start = later_of(start, warp->port_free);
+      warp->port_free = start + h100::kMissGap;
+      warp->issued = later_of(warp->issued, start);
+    }
     if (instruction->op != sim::Op::load) store = {start, instruction->in[0].row};
-    for (const std::uint32_t row : instruction->out) warp->ready[row] = start + latency + passes;
-    warp->ready[0] = Cycles{};
+    warp->loaded = start + latency + passes;
+    joined();
+  }
+  void joined() const {
+    for (const std::uint32_t row : last_.instruction->out)
+      last_.warp->ready[row] = last_.warp->loaded;
+    last_.warp->ready[0] = Cycles{};
   }
   void pause(double cycles) { last_.warp->floor = last_.warp->issued += cycles; }
 
@@ -94,6 +104,9 @@ class Timeline {
   struct Warp {
     Cycles floor{};  // nothing starts before this
     Cycles issued{};
+    Cycles port_free{};
+    Cycles loaded{};                // by its last access
+    unsigned turns = 0;             // of unrolled loops
     std::array<Store, 2> stores{};  // the last to shared memory, and to global
     std::vector<Cycles> ready;      // by row
   };
@@ -103,6 +116,7 @@ class Timeline {
       using enum sim::Op;
       case branch:
       case branch_if:
+        if (price.is_unrolled && ++last_.warp->turns % 4 != 0) break;
         if (price.is_predicate) {
           last_.warp->floor = last_.start;
           break;

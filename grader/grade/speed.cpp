@@ -1,7 +1,5 @@
 #include "grade/speed.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -54,7 +52,7 @@ void hold_to_speed(const lab::Case& one, Trial& trial) {
   trial.outcome.findings.push_back({check::Kind::budget,
                                     check::Fault::not_fast_enough,
                                     {report::duration_text(profile.microseconds()),
-                                     fmt::format("{:.2f}", times), words.diagnosis, words.advice},
+                                     report::times_text(times), words.diagnosis, words.advice},
                                     {{{"", bottleneck.place().number}}}});
 }
 

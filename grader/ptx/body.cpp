@@ -64,6 +64,7 @@ class BodyParser {
     instruction.guard = std::move(guard);
     instruction.operands = instructions_.parse_operands(opcode);
     instruction.location = location_;
+    instruction.follows_pragma = std::exchange(after_pragma_, false);
   }
 
   void parse_label(std::string_view name) {
@@ -89,6 +90,7 @@ class BodyParser {
     } else if (directive == ".file") {
       parse_file(lexer_, module_);
     } else {
+      after_pragma_ |= directive == ".pragma";
       lexer_.skip_statement(directive);
     }
   }
@@ -116,6 +118,7 @@ class BodyParser {
   Function& function_;
   Labels labels_{lexer_};
   InstructionParser instructions_{lexer_, scopes_, labels_};
+  bool after_pragma_ = false;
   Location location_;  // of the last `.loc`
   // `inlined_at` names only the position of an earlier `.loc`, which may be inlined in its turn.
   std::map<Position, std::uint32_t> inlined_at_;

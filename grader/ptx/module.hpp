@@ -48,6 +48,7 @@ struct Instruction {
   std::optional<Operand> guard;  // the register of `@%p` or `@!%p`
   std::vector<Operand> operands;
   Location location;
+  bool follows_pragma = false;  // which the compiler puts at the start of a loop not to unroll
 };
 
 enum class Space { global, constant, shared, local, param };

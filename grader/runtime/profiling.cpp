@@ -65,6 +65,14 @@ void Profiling::issued(const Operation& operation, const check::SourceLine& line
   }
 }
 
+// Those that give the device no work, and yet reach its driver.
+void Profiling::called(const wire::Header& call, Sites& sites) {
+  using enum wire::Op;
+  if (call.op != describe && call.op != create_stream && call.op != register_memory) return;
+  profile_.add({HostCost::Kind::other, sites.find(call.trace).line, 1, 0,
+                call.op == register_memory ? h100::kPinnedAllocation : h100::kOtherCall});
+}
+
 // Managed memory moves to the device once, so in a program of many launches it is left out.
 void Profiling::follow_data(Buffers& buffers, const Call& call, const LaunchObserver& observer,
                             cost::KernelProfile& launched) {
@@ -113,6 +121,10 @@ engine::Outcome Profiling::launch(engine::Engine& engine, Buffers& buffers, cons
   if (!outcome.profile) return outcome;
 
   cost::KernelProfile launched = outcome.profile->kernels[0];
+  if (is_busy_) {  // The host makes the launch while the GPU is still at work.
+    launched.microseconds =
+        std::max(launched.microseconds - h100::kLaunch + h100::kQueuedLaunch, h100::kLaunch);
+  }
   if (launched.is_sampled()) history = {history.work, outcome.profile, call.launch.arguments};
   if (to_time) launched.measured = timer_(symbol, *to_time);
   follow_data(buffers, call, observer, launched);

@@ -37,6 +37,7 @@ class Profiling {
                          engine::LaunchOptions options, LaunchObserver& observer, FindingLog& log);
 
   void issued(const Operation& operation, const check::SourceLine& line);
+  void called(const wire::Header& call, Sites& sites);
 
   // Whether the host has waited since it last gave the device work.
   [[nodiscard]] bool has_waited() const { return wait_.has_value(); }

@@ -8,6 +8,7 @@
 
 #include "report/wording/wording.hpp"
 #include "runtime/error_names.hpp"
+#include "runtime/profiling.hpp"
 
 namespace clinic::runtime {
 
@@ -19,6 +20,7 @@ Server::Server(const Settings& settings, const Built& built, Sites& sites, Findi
                const LabCase* lab)
     : sites_(sites),
       log_(log),
+      profiling_(settings.profiling),
       buffers_(engine_.memory(), settings, lab == nullptr ? 0 : lab->capacity(), sites, log),
       modules_(built, buffers_, sites, log),
       streams_(buffers_, sites, log, settings.profiling),
@@ -37,6 +39,7 @@ std::string Server::answer(std::string_view message) {
     call.call[sizeof call.call - 1] = '\0';
     if (stopped_) throw Stop();
     if (lab_) lab_->admit(call);
+    if (profiling_ != nullptr) profiling_->called(call, sites_);
     Answer made;
     try {
       made = dispatch(call, request);

@@ -61,6 +61,7 @@ class Server {
 
   Sites& sites_;
   FindingLog& log_;
+  Profiling* profiling_;
   engine::Engine engine_;
   Buffers buffers_;
   Modules modules_;

@@ -175,6 +175,12 @@ void host() {
   HOST(200, (cudaMallocAsync(&block, 4096, 0), cudaFreeAsync(block, 0)));
   HOST(50, (cudaMallocAsync(&block, 4096, 0), cudaFreeAsync(block, 0), cudaDeviceSynchronize()));
   HOST(50, (cudaMallocHost(&block, 4096), cudaFreeHost(block)));
+  size_t room = 0;
+  cudaStream_t stream;
+  cudaEvent_t event;
+  HOST(200, cudaMemGetInfo(&room, &room));
+  HOST(200, (cudaStreamCreate(&stream), cudaStreamDestroy(stream)));
+  HOST(200, (cudaEventCreate(&event), cudaEventRecord(event), cudaEventDestroy(event)));
   std::vector<char> pageable(16 << 20);
   cudaMallocHost(&block, 16 << 20);
   HOST(10, cudaMemcpy(pageable.data(), memory, 16 << 20, cudaMemcpyDeviceToHost));
@@ -351,6 +357,41 @@ void atomics(const char* type) {
 __global__ void compare_and_swap(int* cell) {
   for (int seen = *cell, old = ~seen; old != seen;) old = seen, seen = atomicCAS(cell, old, old + 1);
 }
+__global__ void single_file(volatile int* turn) {
+  while (*turn != blockIdx.x) {
+  }
+  __threadfence();
+  turn[32] = turn[32] + 1;
+  __threadfence();
+  *turn = (blockIdx.x + 1) % gridDim.x;
+}
+
+// Each round loads some words, works on them, and stores some.
+template <int kLoads, int kStores, int kAdds>
+__global__ void rounds_of(const float* __restrict__ in, float* __restrict__ out) {
+  const int threads = gridDim.x * blockDim.x;
+  int at = blockIdx.x * blockDim.x + threadIdx.x;
+  float sums[4] = {};
+#pragma unroll 1
+  for (int round = 0; round < 64; ++round, at = (at + 17 * threads) & ((2 << 20) - 1)) {
+    for (int i = 0; i < kLoads; ++i) sums[i % 4] += __ldcg(in + at + i * 4096);
+#pragma unroll
+    for (int i = 0; i < kAdds; ++i) sums[i % 4] = sums[i % 4] * sums[(i + 1) % 4] + 1;
+    for (int i = 0; i < kStores; ++i) out[at + i * 4096] = sums[i % 4];
+  }
+  if (sums[0] + sums[1] + sums[2] + sums[3] == 12345.f) sink = 1;
+}
+
+template <int kLoads, int kStores, int kAdds>
+void few_warps() {
+  printf("a round of %2d loads from L2, %3d multiply-adds and %2d stores, with 1, 4, 8, 16 and 32 warps:", kLoads, kAdds, kStores);
+  for (const int warps : {1, 4, 8, 16, 32}) {
+    const auto work = [&] { rounds_of<kLoads, kStores, kAdds><<<kSms, 32 * warps>>>((float*)memory, (float*)memory + (3 << 20)); };
+    printf(" %.0f", (gpu_us(work) - 3) * cycles_per_us / 64);
+  }
+  printf(" cycles\n");
+}
+
 __global__ void print() { printf("%s", ""); }
 __global__ void allocate() { free(malloc(16)); }
 
@@ -367,9 +408,13 @@ int main() {
   mixture<0>(), mixture<8>(), mixture<16>();
   latencies();
   bandwidths();
+  few_warps<1, 0, 0>(), few_warps<4, 0, 0>(), few_warps<16, 0, 0>(), few_warps<1, 4, 0>();
+  few_warps<1, 16, 0>(), few_warps<16, 16, 0>(), few_warps<1, 0, 128>(), few_warps<1, 0, 512>();
   near_memories();
   atomics<int>("int");
   atomics<float>("float");
+  cudaMemset(memory, 0, 4);
+  printf("blocks in single file: %.0f cycles each\n", gpu_us([] { single_file<<<256, 1>>>((int*)memory); }) * cycles_per_us / 256);
   for (const int count : {32, 1024}) {
     const auto each = [&](auto work) { return gpu_us(work) * cycles_per_us / count; };
     printf("%d lone threads: %.0f cycles for each to swap one word\n", count, each([&] { compare_and_swap<<<count, 1>>>((int*)memory); }));

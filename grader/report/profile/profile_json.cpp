@@ -75,7 +75,7 @@ Json kernel_json(const ProfileResult& result, const cost::KernelProfile& kernel)
 }  // namespace
 
 std::string to_json(const ProfileResult& result) {
-  constexpr std::array kKinds{"wait", "transfer", "device-copy", "allocation"};
+  constexpr std::array kKinds{"wait", "transfer", "device-copy", "allocation", "other"};
   Json kernels = Json::array();
   for (const cost::KernelProfile& kernel : result.profile.kernels)
     kernels.push_back(kernel_json(result, kernel));

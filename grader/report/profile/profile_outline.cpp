@@ -21,6 +21,7 @@ lab::Lesson lesson_of(cost::Cause cause) {
     case bank_conflicts: return lab::Lesson::bank_conflicts;
     case atomics:
     case contention: return lab::Lesson::contention;
+    case few_threads:
     case few_blocks:
     case uneven_blocks: return lab::Lesson::idle_gpu;
     case local_memory:
@@ -71,27 +72,30 @@ std::vector<const KernelProfile*> kernels_by_cost(const ProfileResult& result) {
 }
 
 Table overview_of(const ProfileResult& result) {
-  Table rows{{"kernel", "launches", "H100 estimate", "before", "measured", "bottleneck"}};
-  double in_kernels = 0;
+  enum : std::size_t { kLaunches = 1, kEstimate, kBefore, kMeasured, kInAll };
+  Table rows{{"kernel", "launches", "H100 estimate", "before", "measured", "in all", "bottleneck"}};
+  const cost::Profile& profile = result.profile;
+  const bool repeats = std::ranges::any_of(
+      profile.kernels, [](const KernelProfile& kernel) { return kernel.launches > 1; });
   for (const KernelProfile* kernel : kernels_by_cost(result)) {
     const EarlierKernel* earlier = earlier_of(result, *kernel);
-    rows.push_back(
-        {kernel->name, support::with_commas(kernel->launches), duration_text(kernel->microseconds),
-         earlier != nullptr ? duration_text(earlier->microseconds) : "",
-         optional_duration(kernel->measured), wording_of(cost::bottleneck_of(*kernel)).name});
-    in_kernels += kernel->total_microseconds();
+    rows.push_back({kernel->name, repeats ? support::with_commas(kernel->launches) : "",
+                    duration_text(kernel->microseconds),
+                    earlier != nullptr ? duration_text(earlier->microseconds) : "",
+                    optional_duration(kernel->measured),
+                    repeats ? duration_text(kernel->total_microseconds()) : "",
+                    wording_of(cost::bottleneck_of(*kernel)).name});
   }
-  const cost::Profile& profile = result.profile;
-  if (!profile.host.empty()) {
-    const cost::Profile calls{{}, profile.host};
-    rows.push_back({"the host's calls", "", duration_text(profile.microseconds() - in_kernels), "",
-                    "", wording_of(cost::bottleneck_of(calls)).name});
+  const auto add_sum = [&](const char* name, const cost::Profile& part, std::string bottleneck) {
+    rows.push_back({name, "", "", "", "", "", std::move(bottleneck)});
+    rows.back()[repeats ? kInAll : kEstimate] = duration_text(part.microseconds());
+  };
+  if (const cost::Profile calls{{}, profile.host}; !calls.host.empty()) {
+    add_sum("the host's calls", calls, wording_of(cost::bottleneck_of(calls)).name);
   }
-  if (result.call && (rows.size() > 2 || profile.kernels.front().launches > 1)) {
-    rows.push_back({"the whole call", "", duration_text(profile.microseconds()), "", "", ""});
-  }
-  if (result.measured) rows.back()[4] = duration_text(*result.measured);
-  for (const std::size_t column : {4, 3}) {
+  if (result.call && (rows.size() > 2 || repeats)) add_sum("the whole call", profile, "");
+  if (result.measured) rows.back()[kMeasured] = duration_text(*result.measured);
+  for (const std::size_t column : {kInAll, kMeasured, kBefore, kLaunches}) {
     if (std::any_of(rows.begin() + 1, rows.end(),
                     [&](const auto& row) { return !row[column].empty(); }))
       continue;
@@ -107,9 +111,9 @@ std::vector<std::string> facts_of(const KernelProfile& kernel) {
     facts.push_back(fmt::format("{} of local memory{}", support::counted(local, "byte"),
                                 spill_stores == 0 ? "" : ", with spills"));
   }
-  if (kernel.counts.flops > 0 && kernel.counts.memory_bytes > 0) {
-    facts.push_back(
-        fmt::format("{:.3g} flops a byte", kernel.counts.flops / kernel.counts.memory_bytes));
+  if (kernel.counts.flops > kernel.counts.memory_bytes / 20 && kernel.counts.memory_bytes > 0) {
+    facts.push_back(fmt::format("{} flops a byte",
+                                times_text(kernel.counts.flops / kernel.counts.memory_bytes)));
   }
   return facts;
 }
@@ -124,6 +128,8 @@ std::vector<Note> diagnosis_of(const ProfileResult& result, const cost::Bottlene
       {"why",
        names_file ? fmt::format("{} That is in {}.", diagnosis, file->second.name) : diagnosis},
       {"try", advice}};
+  if (result.speed && result.speed->reaches(result.speed->rungs.back()))
+    return {{"limit", diagnosis}};
   if (const lab::Lab* lab = lab_for(bottleneck.cause); lab != nullptr && lab->id != result.title) {
     notes.push_back({"see", fmt::format("lab {}: {}", lab->id, lab->title)});
   }
@@ -136,8 +142,8 @@ std::string changes_of(const ProfileResult& result, const KernelProfile& kernel)
   const double gain = earlier->microseconds / kernel.microseconds;
   std::string text = !differs(earlier->microseconds, kernel.microseconds)
                          ? "The same estimate as before"
-                     : gain > 1 ? fmt::format("{:.2f} times as fast as before", gain)
-                                : fmt::format("{:.2f} times as slow as before", 1 / gain);
+                     : gain > 1 ? times_text(gain) + " times as fast as before"
+                                : times_text(1 / gain) + " times as slow as before";
   std::vector<std::string> changes;
   const auto compare = [&](const char* what, double before, double now) {
     if (changes.size() == 3 || !differs(before, now)) return;

@@ -92,10 +92,11 @@ std::string labelled(const Note& note, const Style& style) {
 std::string rung_text(const grade::Speed& speed) {
   const auto next = std::ranges::find_if(
       speed.rungs, [&](const lab::Rung& rung) { return !speed.reaches(rung); });
-  const std::string text = fmt::format("{:.2f} times the reference's estimate", speed.times());
+  const std::string text = times_text(speed.times()) + " times the reference's estimate";
   if (next == speed.rungs.end()) return text + ", which earns full marks.";
-  return fmt::format("{}. Next, at {}: {}.", text, duration_text(next->times * speed.reference),
-                     next->name.empty() ? "points begin" : next->name);
+  const std::string time = duration_text(next->times * speed.reference);
+  if (next->name.empty()) return fmt::format("{}. Points begin at {}.", text, time);
+  return fmt::format("{}. The next rung is at {}: {}.", text, time, next->name);
 }
 
 }  // namespace

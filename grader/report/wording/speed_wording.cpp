@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cost/estimate.hpp"
 #include "cost/h100.hpp"
 #include "support/text.hpp"
 
@@ -19,7 +18,9 @@ double quotient(double amount, double count) { return count > 0 ? amount / count
 std::string percent_text(double share) { return fmt::format("{:.0f}%", 100 * share); }
 
 // "4", "4.5"
-std::string tenths_text(double value) { return fmt::format("{}", std::round(10 * value) / 10); }
+std::string tenths_text(double value) {
+  return value >= 100 ? amount_text(value) : fmt::format("{}", std::round(10 * value) / 10);
+}
 
 std::string bytes_text(double bytes) {
   if (bytes < 1e4) return support::counted(std::llround(bytes), "byte");
@@ -42,13 +43,21 @@ std::string filled(std::string_view text, const cost::Bottleneck& bottleneck) {
   const Tally& all = kernel.counts;
   const Tally& own = line.counts;
   const int number = bottleneck.place().number;
+  std::uint64_t launches = kernel.launches;
+  double of_kind = 0;
+  if (bottleneck.whole != nullptr) {
+    launches = 0;
+    for (const cost::KernelProfile& one : bottleneck.whole->kernels) launches += one.launches;
+    for (const cost::HostCost& one : bottleneck.whole->host)
+      of_kind += one.kind == calls.kind ? one.microseconds : 0;
+  }
   std::string result(text);
   for (const auto& [name, value] : std::initializer_list<std::pair<const char*, std::string>>{
            {"{line}", number == 0 ? "a line of a header" : fmt::format("line {}", number)},
            {"{kernel}", kernel.name.empty() ? "no kernel" : kernel.name},
            {"{blocks}", support::counted(kernel.shape.grid.count(), "block")},
            {"{threads}", support::counted(kernel.shape.block.count(), "thread")},
-           {"{launches}", support::counted(kernel.launches, "launch")},
+           {"{launches}", support::counted(launches, "launch")},
            {"{occupancy}", occupancy_text(kernel)},
            {"{sectors}", tenths_text(quotient(own.sectors, own.global_requests))},
            {"{ideal}", tenths_text(quotient(own.ideal_sectors, own.global_requests))},
@@ -64,6 +73,7 @@ std::string filled(std::string_view text, const cost::Bottleneck& bottleneck) {
            {"{instructions}", amount_text(all.instructions)},
            {"{calls}", calls.calls <= 1 ? "once" : support::counted(calls.calls, "time")},
            {"{copied}", bytes_text(static_cast<double>(calls.bytes))},
+           {"{all}", duration_text(of_kind)},
            {"{time}", duration_text(calls.microseconds)}}) {
     result = support::replaced(result, name, value);
   }
@@ -80,10 +90,25 @@ Sentences sentences_for(Cause cause) {
   switch (cause) {
     case Cause::few_blocks:
       return {"few-blocks",
-              "Most of the GPU is idle: {kernel} has {blocks} for 132 multiprocessors, and spends "
-              "most on {line}.",
+              "Most of the GPU is idle: {kernel} has {blocks} for 132 multiprocessors, and {line} "
+              "takes longest.",
               "Split the work among a few hundred blocks or more. Combine their results with "
               "atomics, or in a second launch."};
+    case Cause::few_threads:
+      return {"few-threads", "All of {kernel} is left to {threads}, and {line} takes longest.",
+              "Share the work among a whole block of threads, or many blocks."};
+    case Cause::single_file:
+      return {
+          "single-file", "Blocks go in single file: on {line} each waits for the one before it.",
+          "Let each block leave its result without waiting, and combine the results afterwards."};
+    case Cause::warp_calls:
+      return {"warp-calls",
+              "Shuffles, fences or reads of constant memory set the pace, most of all on {line}.",
+              "Make fewer: work in registers first, and exchange once. Lanes that read constant "
+              "memory should read the same place."};
+    case Cause::other_calls:
+      return {"other-calls", "The host calls CUDA {calls} on {line}, which takes about {time}.",
+              "Make that call once, or not at all."};
     case Cause::small_blocks:
       return {"block-starts",
               "Starting blocks sets the pace: {kernel} has {blocks} of {threads}, and each does "
@@ -181,8 +206,7 @@ Sentences sentences_for(Cause cause) {
               "Overlap the loads that remain with it. Beyond that, only less arithmetic or the "
               "tensor cores will help."};
     case Cause::launches:
-      return {"launches",
-              "Launching takes longer than the work: {kernel} has {launches}, of about 3 µs each.",
+      return {"launches", "Launching costs as much as the work: {launches}, at 3 µs a launch.",
               "Do more in each launch: join small kernels, or move the loop into the kernel."};
     case Cause::waits:
       return {"waits",
@@ -200,8 +224,7 @@ Sentences sentences_for(Cause cause) {
               "Swap pointers rather than copy, and let a kernel clear what it is about to use."};
     case Cause::allocations: break;
   }
-  return {"allocations",
-          "Memory is allocated or freed {calls} on {line}, which takes about {time}.",
+  return {"allocations", "Allocating and freeing memory takes about {all}, most of it on {line}.",
           "Use memory that is there already, such as a parameter's or a __device__ variable."};
 }
 
@@ -240,14 +263,15 @@ std::string occupancy_text(const cost::KernelProfile& kernel) {
   constexpr std::array kLimits{"", ", limited by registers", ", limited by shared memory",
                                ", limited by small blocks", ", limited by the size of a block"};
   const cost::Occupancy& occupancy = kernel.occupancy;
-  const double held =
-      quotient(cost::resident_blocks(kernel), static_cast<double>(occupancy.blocks));
+  const double room = cost::h100::kMultiprocessors * static_cast<double>(occupancy.blocks);
+  const double filled = quotient(static_cast<double>(kernel.shape.grid.count()), room);
   return fmt::format(
       "{} occupancy{}{}", percent_text(occupancy.share),
       kLimits.at(static_cast<std::size_t>(occupancy.limit)),
-      held < 1 ? fmt::format(" (the grid fills at most {})", percent_text(held * occupancy.share))
-               : "");
+      filled < 0.995 ? fmt::format(" (the grid fills {:.2g}% of that)", 100 * filled) : "");
 }
+
+std::string times_text(double times) { return fmt::format("{:.{}f}", times, times < 10 ? 2 : 0); }
 
 std::string duration_text(double microseconds) {
   if (microseconds < 1000) return fmt::format("{:.1f} µs", microseconds);

@@ -23,6 +23,9 @@ std::vector<std::string> remarks_on(const cost::LineProfile& line);
 // "50% occupancy, limited by registers"
 std::string occupancy_text(const cost::KernelProfile& kernel);
 
+// "1.25", "294"
+std::string times_text(double times);
+
 // "94.0 µs", "1.25 ms"
 std::string duration_text(double microseconds);
 

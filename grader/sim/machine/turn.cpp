@@ -14,6 +14,8 @@ constexpr std::uint64_t kFollowedTurnSteps = 96;
 
 // In one of this many turns every group runs, in case the earliest waits for a later one unawares.
 constexpr std::uint32_t kFairTurns = 16;
+constexpr std::uint32_t kFollowedFairTurns = 1
+                                             << 16;  // Such a turn splits a warp, as no GPU would.
 
 // After so many a warp runs undisturbed, so that a loop which only polls is still seen to wait.
 constexpr std::uint32_t kMostInterruptions = 8;
@@ -40,7 +42,7 @@ class Turn {
       : machine_(machine), block_(block), warp_(warp) {}
 
   TurnEnd take() {
-    const bool fair = ++warp_.turns % kFairTurns == 0;
+    const bool fair = ++warp_.turns % (follower_ != nullptr ? kFollowedFairTurns : kFairTurns) == 0;
     for (Group& group : warp_.groups) group.yielded = false;
     for (unsigned slices = 0; pick();) {
       run();
