@@ -172,6 +172,7 @@ Exit run_profile(const Parse& parse) {
 
   result.earlier = exchange_with_earlier(run);
   json.write(report::to_json(result));
+  if (page.path) page.write(report::to_page(result));
   if (settings.output_to_stderr) return Exit::pass;
   const report::NextStep more =
       page.path ? report::NextStep{"open", path_word(*page.path)}

@@ -2,5 +2,14 @@ module = {
   'name': 'profile_report',
   'uses': [pictures_dep],
   'cold': true,
-  'sources': ['profile_json.cpp', 'profile_outline.cpp', 'profile_text.cpp'],
+  'embeds': ['profile.css'],
+  'sources': [
+    'profile_json.cpp',
+    'profile_outline.cpp',
+    'profile_page.cpp',
+    'profile_text.cpp',
+    'roofline.cpp',
+    'shaded_source.cpp',
+  ],
+  'tests': ['profile_page_test.cpp'],
 }
