@@ -106,6 +106,7 @@ std::string class_page(const Cohort& cohort, std::span<const Row> rows, std::uin
       fmt::arg("mistake_rows", mistake_rows_html(statistics)),
       fmt::arg("check_headings", check_headings), fmt::arg("part_rows", part_rows_html(statistics)),
       fmt::arg("part_headings", part_headings(statistics)), fmt::arg("student_rows", student_rows),
+      fmt::arg("rankings", rankings_html(statistics, rows)),
       fmt::arg("stored_work", stored_work(rows)));
   return report::to_html({.title = "Class report",
                           .body = body,

@@ -169,7 +169,7 @@ onClick('#students td', (cell) => {
   row.querySelector('button').focus({preventScroll: true});
   visit({student: row.cells[0].textContent, lab: columns[place?.cellIndex]});
 });
-onClick('#review button', ({parentNode: {dataset}}) =>
+onClick('#review button, #fastest button', ({parentNode: {dataset}}) =>
   visit({student: students[dataset.row].id, lab: dataset.lab}));
 onClick('#review summary', ({parentNode: clicked}) => {
   const groups = all('#review details').filter((group) => group.open !== (group === clicked));

@@ -187,3 +187,19 @@ TEST_CASE("in Chromium, the report fits a phone, keeps its headings in view and 
             "bar.offsetHeight && getComputedStyle(bar).webkitPrintColorAdjust == 'exact')") ==
         "true");
 }
+
+TEST_CASE("in Chromium, a name in a ranking opens that student's work, and it fits a phone" *
+          doctest::skip(!clinic::testing::has_chromium())) {
+  SampleCourse course;
+  course.roster = "id,name\na,Ada\nb,Bo Wolfeschlegelsteinhausenbergerdorff\n";
+  course.add("a/k.cu", first("slow, but nearly, and timed"));
+  course.add("b/k.cu", first("right, and timed"));
+  course.run();
+  Browser browser(course.output("report.html"));
+  browser.resize(360, 800);
+  browser.click("#fastest summary");
+  CHECK(!browser.scrolls_sideways());
+  browser.click("#fastest tr:last-child button");
+  browser.wait_until(kIsOpen);
+  CHECK(browser.value_of("document.getElementById('who').textContent") == "a (Ada)");
+}

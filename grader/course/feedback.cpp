@@ -29,7 +29,8 @@ constexpr std::array<std::string_view, lab::kChecks.size()> kCheckMeanings{
 
 constexpr std::string_view kColoursHtml = R"(<h2>The colours</h2>
 <p><b class="good">Green</b> is a pass or full marks, and <b class="bad">red</b> is a fault or a zero.
-<b class="warning">Amber</b> is a note, or something that could not be judged, which is not a zero.
+<b class="warning">Amber</b> is a note, part of a check's points, or something that could not be
+judged, which is not a zero.
 <b class="muted">Grey</b> was skipped, missing or excused. In your code, a
 <span class="blamed">red line</span> is where a fault was found, and an
 <span class="involved">amber line</span> has a part in it.</p>
@@ -96,6 +97,11 @@ void add_next_steps(report::Outline& outline, const grade::Result& result) {
     outline.advice += " It runs only the case that shows the fault; the second runs every check.";
     outline.steps = {{"again", grade + in_case}, {"grade", whole}};
   }
+  if (result.speed) {
+    outline.advice += " The profile shows where the time goes.";
+    outline.steps.push_back({"see", fmt::format("build/clinic profile {} --seed {}",
+                                                lab::number_of(result.lab), result.seed)});
+  }
   outline.advice += " The handout explains the lab.";
   outline.steps.push_back({"read", fmt::format("handouts/{}.md", result.lab)});
 }
@@ -111,12 +117,20 @@ void add_lab(Feedback& feedback, const LabMark& mark) {
   feedback.html += lab_html(mark, outline_html(outline) + source_html(mark));
 }
 
-void add_guide(Feedback& feedback) {
+void add_guide(Feedback& feedback, const Row& row) {
   feedback.text += fmt::format("\n{:-<80}", "");
   add_heading(feedback, "The five checks");
   add_paragraph(feedback,
                 "A check runs your kernel on cases: a case is one launch, with its data. It earns "
                 "all of its points if every case is right and shows no fault, and otherwise none.");
+  if (std::ranges::any_of(row.labs, [](const LabMark& mark) {
+        return mark.record != nullptr && mark.record->result.speed;
+      })) {
+    add_paragraph(feedback,
+                  "In a lab on speed, the budget is different: a right answer earns more of its "
+                  "points the nearer its estimated time comes to the last rung. The estimate is "
+                  "the same on every machine.");
+  }
   feedback.html += "<dl>";
   for (const lab::Check check : lab::kChecks) {
     const std::string_view meaning = kCheckMeanings.at(static_cast<std::size_t>(check));
@@ -136,7 +150,7 @@ Feedback feedback_for(const Row& row) {
   if (!remarks.empty()) add_heading(feedback, "Your files");
   for (const std::string& remark : remarks) add_paragraph(feedback, remark);
   for (const LabMark& mark : row.labs) add_lab(feedback, mark);
-  if (std::ranges::any_of(row.labs, &LabMark::record)) add_guide(feedback);
+  if (std::ranges::any_of(row.labs, &LabMark::record)) add_guide(feedback, row);
   feedback.html = report::to_html({.title = title,
                                    .body = R"(<main class="work">)" + feedback.html + "</main>\n",
                                    .style = work_style()});

@@ -62,7 +62,7 @@ struct Row {
   [[nodiscard]] std::string status() const;
 };
 
-// A check passes or not whatever its points, so new weights need no regrading.
+// A check earns the same share whatever its points, so new weights need no regrading.
 void apply_check_weights(Records& records, const Policy& policy);
 
 std::vector<Row> mark(const Cohort& cohort, const Records& records, const Policy& policy);

@@ -49,9 +49,19 @@ grade::Result sample_grade(const grade::Request& request) {
     const bool passes = static_cast<int>(check) < passed;
     const int points = lab::Weights().of(check);
     result.checks.push_back({check, passes ? Status::passed : Status::failed, points, 1});
-    *result.score += passes ? points : 0;
+    if (check == lab::Check::budget && says("nearly")) {
+      result.checks.back().share = 0.5;
+      result.speed = {
+          "<<<9, 256>>>", 20, 10, false, {{3.2, ""}, {2.5, "a tile"}, {1.25, "wide loads"}}};
+    }
+    if (check == lab::Check::scale && result.speed) result.checks.back().status = Status::skipped;
+    *result.score += result.checks.back().earned();
   }
   result.cases_run = 5;
+  if (says("timed")) {
+    result.gpu = "NVIDIA H100 80GB HBM3";
+    result.microseconds = {"<<<9, 256>>>", passed == 5 ? 9.0 : 22.0, 8.5};
+  }
   if (passed < 5) {
     result.findings = {{.kind = passed == 0 ? check::Kind::race : check::Kind::budget,
                         .details = {"a fault"},

@@ -17,6 +17,8 @@ std::string first(std::string_view body = "right");
 std::string second(std::string_view body = "right");
 
 // "right" earns 100, "slow" 70 and "lost" is not graded. Anything else has a race on line 2.
+// A slow one that is "nearly" there has an estimate, which earns half of the budget's points.
+// One that is "timed" has a GPU's time.
 grade::Result sample_grade(const grade::Request& request);
 
 class SampleCourse {

@@ -19,10 +19,36 @@ void count(LabStatistics& statistics, const LabMark& mark) {
   count(statistics.marks, mark);
   if (mark.record == nullptr || !mark.record->result.score) return;
   for (const grade::CheckResult& check : mark.record->result.checks) {
-    auto& [passed, failed, skipped] = statistics.checks.at(static_cast<std::size_t>(check.check));
+    auto& [passed, failed, skipped, in_part] =
+        statistics.checks.at(static_cast<std::size_t>(check.check));
     ++(check.status == Status::passed ? passed : check.status == Status::failed ? failed : skipped);
+    if (check.status == Status::failed && check.earned() > 0) ++in_part;
   }
   if (const auto mistake = mistake_of(mark)) ++statistics.mistakes[*mistake];
+}
+
+// The budget check can also fail for a wrong output, which is a finding of another kind.
+bool is_right(const grade::Result& result) {
+  if (result.verdict == grade::Verdict::pass) return true;
+  for (const grade::CheckResult& check : result.checks) {
+    if (check.status == grade::CheckResult::Status::failed && check.check != lab::Check::budget)
+      return false;
+  }
+  for (const check::Finding& finding : result.findings) {
+    if (finding.kind != check::Kind::budget) return false;
+  }
+  return result.verdict == grade::Verdict::fail;
+}
+
+void rank(LabStatistics& statistics, const LabMark& mark, std::size_t row) {
+  if (mark.record == nullptr) return;
+  const grade::Result& result = mark.record->result;
+  if (!result.gpu || !result.microseconds || !is_right(result)) return;
+  const auto& [launch, time, reference] = *result.microseconds;
+  Ranking& ranking = statistics.rankings[{*result.gpu, launch}];
+  ranking.entries.push_back({time, row, &result});
+  if (reference && (!ranking.reference || reference < ranking.reference))
+    ranking.reference = reference;
 }
 
 }  // namespace
@@ -51,6 +77,10 @@ Statistics statistics_of(Labs labs, std::span<const Row> rows) {
     LabStatistics& lab = statistics.labs.emplace_back(LabStatistics{labs[i]});
     for (const Row& row : rows) count(lab, row.labs[i]);
     std::ranges::sort(lab.marks.scores);
+    for (std::size_t row = 0; row < rows.size(); ++row) rank(lab, rows[row].labs[i], row);
+    for (auto& [setting, ranking] : lab.rankings) {
+      std::ranges::stable_sort(ranking.entries, {}, &Ranking::Entry::microseconds);
+    }
   }
   for (std::size_t i = 0; !rows.empty() && i < rows[0].other_parts.size(); ++i) {
     Distribution marks;

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "course/marks.hpp"
@@ -25,6 +26,18 @@ struct CheckTally {
   int passed = 0;
   int failed = 0;
   int skipped = 0;  // or not checked: it did not run, so it did not fail
+  int in_part = 0;  // of those that failed: right but slow, with some of the points
+};
+
+// Right answers whose times can be compared: of one launch, on one model of GPU.
+struct Ranking {
+  struct Entry {
+    double microseconds = 0;
+    std::size_t row = 0;
+    const grade::Result* result = nullptr;
+  };
+  std::vector<Entry> entries;       // the fastest first
+  std::optional<double> reference;  // the least time that was measured for it
 };
 
 struct LabStatistics {
@@ -33,6 +46,7 @@ struct LabStatistics {
   // Of the files that the grader scored, whatever staff then decided.
   std::array<CheckTally, lab::kChecks.size()> checks{};
   std::map<check::Kind, int> mistakes;  // a file counts once, under its first cause
+  std::map<std::pair<std::string, std::string>, Ranking> rankings;  // by GPU and launch
 };
 
 struct Statistics {

@@ -6,11 +6,16 @@
 
 #include "course/total_outline.hpp"
 #include "report/html.hpp"
+#include "report/wording/speed_wording.hpp"
+#include "support/text.hpp"
 
 namespace clinic::course {
 namespace {
 
+using report::duration_text;
 using report::escape_html;
+
+constexpr std::size_t kMostRanked = 20;
 
 double percent(int part, int whole) { return whole == 0 ? 0 : 100.0 * part / whole; }
 
@@ -28,8 +33,38 @@ std::string rate_cell(const CheckTally& tally) {
   const std::string skipped =
       tally.skipped == 0 ? "" : fmt::format("<small>{} skipped</small>", tally.skipped);
   if (ran == 0) return "<td>–" + skipped;
-  return fmt::format(R"(<td class="rate" style="--size:{:.0f}">{} of {}{})",
-                     percent(tally.passed, ran), tally.passed, ran, skipped);
+  const std::string in_part =
+      tally.in_part == 0 ? "" : fmt::format("<small>{} more in part</small>", tally.in_part);
+  return fmt::format(R"(<td class="rate" style="--size:{:.0f}">{} of {}{}{})",
+                     percent(tally.passed, ran), tally.passed, ran, in_part, skipped);
+}
+
+// Equal times, such as a team's, share a place.
+std::string ranking_table(const Ranking& ranking, const std::string& lab,
+                          std::span<const Row> rows) {
+  const std::vector<Ranking::Entry>& entries = ranking.entries;
+  const std::size_t shown = std::min(entries.size(), kMostRanked);
+  std::string html;
+  bool has_estimates = false;
+  for (std::size_t i = 0, place = 1; i < shown; ++i) {
+    const auto& [time, row, result] = entries[i];
+    if (i > 0 && time > entries[i - 1].microseconds) place = i + 1;
+    html += fmt::format(R"(<tr><td>{}<td data-row="{}" data-lab="{}"><button>{}</button><td>{})",
+                        place, row, escape_html(lab), escape_html(label_of(*rows[row].student)),
+                        duration_text(time));
+    const std::optional<grade::Speed>& speed = result->speed;
+    const std::optional<grade::Comparison<double>>& timed = result->microseconds;
+    if (speed && timed && speed->launch == timed->launch) {
+      html += "<td>" + duration_text(speed->estimate);
+      has_estimates = true;
+    }
+  }
+  html = fmt::format("<table><tr><th>place<th>student<th>measured{}{}</table>",
+                     has_estimates ? "<th>H100 estimate" : "", html);
+  if (shown == entries.size()) return html;
+  return html + fmt::format(R"(<p class="muted">And {} more, of which the slowest takes {}.</p>)",
+                            support::with_commas(entries.size() - shown),
+                            duration_text(entries.back().microseconds));
 }
 
 }  // namespace
@@ -109,6 +144,30 @@ std::string mistake_rows_html(const Statistics& statistics) {
                         name, percent(count, mistakes.front().count), count, labs);
   }
   return html.empty() ? "<tr><td>None." : html;
+}
+
+std::string rankings_html(const Statistics& statistics, std::span<const Row> rows) {
+  std::string html;
+  for (const LabStatistics& lab : statistics.labs) {
+    for (const auto& [setting, ranking] : lab.rankings) {
+      const auto& [entries, reference] = ranking;
+      const double median = (entries[(entries.size() - 1) / 2].microseconds +
+                             entries[entries.size() / 2].microseconds) /
+                            2;
+      html += fmt::format(
+          "<details><summary><b>{}</b> <small>{} on {}: fastest {}, median {}{}</small></summary>"
+          "<p>Timed on <code>{}</code></p>{}</details>\n",
+          escape_html(lab.lab->id), support::counted(entries.size(), "answer"),
+          escape_html(setting.first), duration_text(entries.front().microseconds),
+          duration_text(median), reference ? ", reference " + duration_text(*reference) : "",
+          escape_html(setting.second), ranking_table(ranking, lab.lab->id, rows));
+    }
+  }
+  if (html.empty()) return html;
+  return R"(<section id="fastest"><h2>Fastest right answers <small>by measured time, which earns )"
+         R"(no points</small></h2><p class="muted">Times are compared only within one launch on )"
+         "one model of GPU. They vary from run to run, so close places can change.</p>" +
+         html + "</section>\n";
 }
 
 }  // namespace clinic::course

@@ -1,6 +1,7 @@
 // How the class did, as the class report's charts.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "course/statistics.hpp"
@@ -19,5 +20,8 @@ std::string part_rows_html(const Statistics& statistics);
 // A row for each kind of mistake, the commonest first. The value of each button in it is one that
 // the students can be filtered by: "race", or "race in 03-atomics".
 std::string mistake_rows_html(const Statistics& statistics);
+
+// The fastest right answers of each lab, as a whole section; nothing if no GPU timed any.
+std::string rankings_html(const Statistics& statistics, std::span<const Row> rows);
 
 }  // namespace clinic::course
