@@ -50,7 +50,8 @@ void Profiler::keep_if_worst(const sim::Access& access, unsigned cost, double wa
   std::optional<Request>& worst = site_->pattern->worst;
   if (worst && worst->waste >= waste) return;
   const sim::Region& region = *access.region;
-  worst = {access.by,
+  worst = {kernel_.shape,
+           access.by,
            ptx::plain_name(region.name),
            region.space == sim::Region::Space::shared,
            region.element_size != 0 ? region.element_size : access.size,

@@ -80,6 +80,7 @@ struct Loads : std::array<double, kUnitCount> {
 
 // The most wasteful that any warp made from one line.
 struct Request {
+  sim::Shape shape;
   sim::Actors by;
   std::string array;
   bool is_shared = false;

@@ -23,24 +23,26 @@ constexpr std::size_t kMostHostRows = 20;
 constexpr std::uint64_t kCallsOfALoop = 20;
 
 // In the order of `cost::Unit`.
-constexpr std::array<const char*, cost::kUnitCount> kUnitWords{
-    "issuing instructions",
-    "integer arithmetic",
-    "double precision",
-    "divisions, roots and conversions",
-    "barriers",
-    "L1 cache and shared memory",
-    "starting blocks",
-    "traffic between L1 and L2",
-    "L2 cache",
-    "main memory (DRAM)",
-    "taking turns: atomics, printf and malloc",
-    "waiting for earlier results",
-    "the launch, which comes on top"};
+constexpr std::array kUnitWords{"issuing instructions",
+                                "integer arithmetic",
+                                "double precision",
+                                "divisions, roots and conversions",
+                                "barriers",
+                                "L1 cache and shared memory",
+                                "starting blocks",
+                                "traffic between L1 and L2",
+                                "L2 cache",
+                                "main memory (DRAM)",
+                                "taking turns: atomics, printf and malloc",
+                                "blocks waiting for each other",
+                                "waiting for earlier results",
+                                "the launch, which comes on top"};
+static_assert(kUnitWords.size() == cost::kUnitCount);
 
 // In the order of `cost::HostCost::Kind`.
 constexpr std::array kHostCallWords{"waiting for the device", "copying between host and device",
-                                    "copying or filling on the device", "allocating or freeing"};
+                                    "copying or filling on the device", "allocating or freeing",
+                                    "other calls"};
 
 // The first `links` rows under the headings lead to the kernels' sections.
 std::string figures_html(const Table& table, std::size_t links = 0) {
@@ -136,7 +138,7 @@ std::string worst_request_html(const cost::Bottleneck& bottleneck) {
   const std::optional<cost::Request>& worst = line->worst;
   if (!worst) return "";
 
-  trace::Trace launch{.shape = bottleneck.kernel->shape};
+  trace::Trace launch{.shape = worst->shape};
   launch.arrays.push_back({.name = worst->array,
                            .space = worst->is_shared ? check::Space::shared : check::Space::global,
                            .element_size = static_cast<std::int64_t>(worst->element_size)});
