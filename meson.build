@@ -48,6 +48,7 @@ test_suites += {'cli': {
     'grader/cli/health_test.cpp',
     'grader/cli/main_test.cpp',
     'grader/cli/meson_run_test.cpp',
+    'grader/cli/profile_test.cpp',
     'grader/cli/trace_test.cpp',
     'grader/cli/watch_test.cpp',
   ),
@@ -57,6 +58,8 @@ test_suites += {'labs': {
   'per_lab': true}}
 test_suites += {'batch': {
   'sources': files('grader/cli/batch_test.cpp'), 'dependencies': course_dep, 'depends': clinic}}
+test_suites += {'golden': {
+  'sources': files('grader/cost/golden_test.cpp'), 'dependencies': compile_dep, 'depends': clinic}}
 test_suites += {'handouts': {
   'sources': files('grader/cli/handouts_test.cpp'), 'dependencies': support_dep, 'depends': clinic}}
 test_suites += {'publish': {
@@ -72,9 +75,9 @@ test_suites += {'properties': {
   'sources': files('grader/cli/properties_test.cpp'),
   'dependencies': [audit_dep, labs_dep, runtime_dep],
   'per_lab': true}}
-# These grade a thousand samples and mutants, or build the grader again, through code that the other
-# suites run too.
-bulk = ['labs', 'properties', 'student-build', 'traces']
+# These grade a thousand samples and mutants, profile a hundred kernels or build the grader again,
+# through code that the other suites run too.
+bulk = ['golden', 'labs', 'properties', 'student-build', 'traces']
 foreach name, suite : test_suites
   test('grader-' + name,
     executable(name + '-tests', suite['sources'],

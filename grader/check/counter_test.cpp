@@ -7,36 +7,6 @@
 namespace clinic::check {
 namespace {
 
-const sim::Actors kWarp{.lanes = sim::kAllLanes};
-
-TEST_CASE("a request's sectors are the 32-byte pieces that it touches") {
-  const sim::Region global;
-  const auto sectors = [&](std::uint64_t offset, std::uint64_t stride, unsigned size = 4) {
-    return sectors_of(MadeAccess(kWarp, global, sim::Action::read, offset, stride, size).access);
-  };
-  CHECK(sectors(0, 0) == 1);
-  CHECK(sectors(0, 4) == 4);
-  CHECK(sectors(4, 4) == 5);
-  CHECK(sectors(0, 16, 16) == 16);
-  CHECK(sectors(0, 4096) == 32);
-}
-
-TEST_CASE("different words of one bank conflict, and one word does not") {
-  const sim::Region shared{.space = sim::Region::Space::shared};
-  const auto conflicts = [&](std::uint64_t stride, unsigned size = 4) {
-    return bank_conflicts_of(MadeAccess(kWarp, shared, sim::Action::read, 0, stride, size).access);
-  };
-  CHECK(conflicts(0) == 0);
-  CHECK(conflicts(1, 1) == 0);
-  CHECK(conflicts(4) == 0);
-  CHECK(conflicts(8) == 1);
-  CHECK(conflicts(4 * 32) == 31);
-  CHECK(conflicts(4 * 33) == 0);
-  CHECK(conflicts(8, 8) == 0);
-  CHECK(conflicts(16, 16) == 0);
-  CHECK(conflicts(32, 16) == 4);
-}
-
 TEST_CASE("counts keep the busiest thread and the greediest block apart from the totals") {
   const sim::Region text{.name = "text"};
   Counter counter;

@@ -62,10 +62,15 @@ void Profiler::keep_if_worst(const sim::Access& access, unsigned cost, double wa
            waste};
 }
 
-void Profiler::take_time(bool is_global, double passes, Cycles latency, bool leaves_l1) {
+// `lines` of the cache go to or from L2, and take `l2` of its cycles.
+void Profiler::take_time(bool is_global, double passes, Cycles latency, double lines, double l2) {
   site_sums_->loads[Unit::l1] += passes;
   site_sums_->loads[Unit::latency] += latency[1];
-  block_->timeline.accessed(is_global, passes, latency, leaves_l1);
+  site_sums_->loads[Unit::port] += lines * h100::kPortLine;
+  site_sums_->loads[Unit::l2] += l2;
+  const double sharers = std::min<double>(kernel_.shape.grid.count(), h100::kMultiprocessors);
+  block_->timeline.accessed(is_global, passes, latency,
+                            std::max(lines * h100::kPortLine, l2 * sharers));
 }
 
 void Profiler::accessed(const sim::Access& made) {
@@ -85,8 +90,9 @@ void Profiler::accessed(const sim::Access& made) {
   if (access.region->space == sim::Region::Space::global) return access_global(access);
   if (price.is_uniform) return;
   repeats_pattern(access);
-  take_time(false, h100::kConstantRead * site_->pattern->passes.bytes / access.size,
-            Cycles{} + h100::kSharedLatency);
+  const unsigned addresses = site_->pattern->passes.bytes / access.size;
+  site_sums_->counts.constant_reads += addresses;
+  take_time(false, h100::kConstantRead * addresses, Cycles{} + h100::kSharedLatency);
 }
 
 void Profiler::access_shared(const sim::Access& access) {
@@ -138,7 +144,6 @@ void Profiler::access_global(const sim::Access& access) {
   const auto lines = touched.lines();
   Traffic& traffic = sums_.arrays[array_of(access, touched)];
   Tally& counts = site_sums_->counts;
-  Loads& loads = site_sums_->loads;
   block_->work += static_cast<double>(lines.size()) / 2;
   if (spinning_site_) follow_handover(access);
   if (site_->price->is_atomic) {
@@ -157,12 +162,14 @@ void Profiler::access_global(const sim::Access& access) {
   const bool is_lasting = access.region->size <= kLastingBytes &&
                           kernel_.shape.grid.count() > 2 * h100::kMultiprocessors;
   double bursts = 0;
+  double missed = 0;
+  double l2 = 0;
   for (const check::CacheLines::Line& line : lines) {
     const unsigned sectors = is_cached ? l1_.read(line, is_lasting) : line.sectors;
     if (sectors == 0) continue;
     bursts += bursts_in(sectors);
-    loads[Unit::port] += h100::kPortLine;
-    loads[Unit::l2] += l2_cycles(access.action, std::popcount(sectors));
+    ++missed;
+    l2 += l2_cycles(access.action, std::popcount(sectors));
   }
   const double bytes = bursts * h100::kDramBurst;
   site_sums_->past_l1 += bytes;
@@ -184,7 +191,7 @@ void Profiler::access_global(const sim::Access& access) {
             !access.reads ? Cycles{}
             : bursts > 0  ? kMissLatency
                           : Cycles{} + h100::kL1Latency,
-            bursts > 0);
+            missed, l2);
 }
 
 // A flag is one lane's, or the same for all.
@@ -245,9 +252,8 @@ void Profiler::queue_atomic(const sim::Access& access) {
 // L2. A small array that the PTX has there, the assembler may keep in registers after all.
 void Profiler::accessed_local(const sim::Access& access) {
   block_->work += kAccessWork;
-  Loads& loads = site_sums_->loads;
   if (kernel_.resources.local_bytes == 0) {
-    ++loads[Unit::integer];
+    ++site_sums_->loads[Unit::integer];
     return;
   }
   const sim::Region everywhere;
@@ -261,10 +267,9 @@ void Profiler::accessed_local(const sim::Access& access) {
   const bool stores = writes(access.action);
   const double past_l1 = words * (!stores ? local_misses_ : count > 1 ? h100::kScatteredLocal : 1);
   ++site_sums_->counts.local_requests;
-  loads[Unit::port] += past_l1 * count * h100::kPortLine;
-  loads[Unit::l2] += past_l1 * count * l2_cycles(access.action, touched.sectors() / count);
   const double latency = h100::kL1Latency + local_misses_ * (h100::kL2Latency - h100::kL1Latency);
-  take_time(false, words * std::max(h100::kL1Tag * count, 1.0), Cycles{} + (stores ? 0 : latency));
+  take_time(false, words * std::max(h100::kL1Tag * count, 1.0), Cycles{} + (stores ? 0 : latency),
+            past_l1 * count, past_l1 * count * l2_cycles(access.action, touched.sectors() / count));
 }
 
 }  // namespace clinic::cost

@@ -13,8 +13,12 @@ bool is_memory(Unit unit) {
 }
 
 // What is wasteful about a line's accesses, if anything is.
-std::optional<Cause> waste_in(const LineProfile& line) {
+std::optional<Cause> waste_in(const LineProfile& line, Unit unit) {
   const Tally& counts = line.counts;
+  // The caches may make up for all of it.
+  if (unit == Unit::dram && counts.memory_bytes < 1.5 * counts.global_bytes) return std::nullopt;
+  if (counts.constant_reads > 4 * (counts.global_requests + counts.shared_requests))
+    return Cause::warp_calls;
   if (counts.local_requests > counts.global_requests + counts.shared_requests) {
     return line.line.number == 0 ? Cause::spills : Cause::local_memory;
   }
@@ -30,6 +34,7 @@ Cause cause_in_memory(const KernelProfile& kernel, const LineProfile& line, Unit
   const Tally& counts = kernel.counts;
   if (line.counts.atomics > line.counts.global_requests + line.counts.shared_requests)
     return Cause::atomics;
+  if (line.counts.local_requests > 0) return Cause::local_memory;
   if (unit == Unit::l1 && line.counts.global_requests == 0) {
     return line.counts.shared_requests > 0 ? Cause::shared_traffic : Cause::warp_calls;
   }
@@ -38,7 +43,6 @@ Cause cause_in_memory(const KernelProfile& kernel, const LineProfile& line, Unit
 }
 
 Cause cause_of_waiting(const KernelProfile& kernel, const LineProfile& line) {
-  if (kernel.is_uneven) return Cause::uneven_blocks;
   const bool loads = line.counts.global_requests > 0;
   const double held = resident_blocks(kernel) / static_cast<double>(kernel.occupancy.blocks);
   if (held == 1 && kernel.occupancy.share <= 0.25) return Cause::occupancy;
@@ -46,6 +50,12 @@ Cause cause_of_waiting(const KernelProfile& kernel, const LineProfile& line) {
   if (loads && line.counts.global_bytes < 400 * line.counts.global_requests)
     return Cause::narrow_loads;
   return held <= 0.5 ? Cause::few_blocks : Cause::dependent_chain;
+}
+
+// Its instructions that neither are multiply-adds nor fetch their operands from shared memory.
+double overhead_of(const LineProfile& line) {
+  const Tally& counts = line.counts;
+  return counts.instructions - counts.flops / (2 * sim::kWarpSize) - counts.shared_requests;
 }
 
 Cause cause_in_arithmetic(const KernelProfile& kernel, Unit unit) {
@@ -72,7 +82,7 @@ Bottleneck bottleneck_of(const KernelProfile& kernel) {
   double wasted = 0;
   for (const LineProfile& other : kernel.lines) {
     if (other.loads[unit] > line->loads[unit]) line = &other;
-    if (!waste_in(other)) continue;
+    if (!waste_in(other, unit)) continue;
     wasted += other.loads[unit];
     if (wasteful == nullptr || other.loads[unit] > wasteful->loads[unit]) wasteful = &other;
   }
@@ -83,13 +93,16 @@ Bottleneck bottleneck_of(const KernelProfile& kernel) {
   if (kernel.shape.threads() <= sim::kWarpSize) return at(Cause::few_threads);
   if (static_cast<double>(kernel.shape.grid.count()) < h100::kMultiprocessors / 2)
     return at(Cause::few_blocks);
-  if ((is_memory(unit) || unit == Unit::latency) && wasted > kernel.loads[unit] / 3 &&
-      !kernel.is_uneven) {
-    return {waste_in(*wasteful).value(), &kernel, wasteful};
+  if (unit == Unit::latency && kernel.is_uneven) return at(Cause::uneven_blocks);
+  if ((is_memory(unit) || unit == Unit::latency) && wasted > kernel.loads[unit] / 3) {
+    return {waste_in(*wasteful, unit).value(), &kernel, wasteful};
   }
   if (unit == Unit::latency) return at(cause_of_waiting(kernel, *line));
-  return at(is_memory(unit) ? cause_in_memory(kernel, *line, unit)
-                            : cause_in_arithmetic(kernel, unit));
+  if (is_memory(unit)) return at(cause_in_memory(kernel, *line, unit));
+  const Cause cause = cause_in_arithmetic(kernel, unit);
+  if (cause == Cause::instructions)
+    line = &*std::ranges::max_element(kernel.lines, {}, overhead_of);
+  return at(cause);
 }
 
 Bottleneck bottleneck_of(const Profile& profile) {

@@ -20,18 +20,36 @@ double root_of_powers(std::initializer_list<double> loads, double power) {
 
 // An instruction takes its slot and its unit at once, and a byte crosses each level of memory in
 // turn. So each of those groups costs as its busiest member does.
-double overlapped(const KernelProfile& kernel) {
+double busy_time(const Loads& loads, double tail) {
   using enum Unit;
-  const Loads& loads = kernel.loads;
-  const double busy = root_of_powers(
+  return root_of_powers(
       {std::max({loads[issue], loads[integer], loads[doubles], loads[special], loads[barriers]}),
-       loads[l1], std::max({loads[port], loads[l2], loads[dram]}),
+       loads[l1], std::max(std::max({loads[port], loads[l2], loads[dram]}) - tail, 0.0),
        std::max(loads[queue], loads[handover])},
       h100::kOverlap);
-  const double held = kernel.occupancy.share * resident_blocks(kernel) /
-                      static_cast<double>(kernel.occupancy.blocks);
-  return root_of_powers({busy, std::max(loads[latency], loads[block_starts])},
-                        std::lerp(h100::kLoneOverlap, h100::kOverlap, held));
+}
+
+// The busiest multiprocessor takes its blocks in waves, of which the last may be part full. Nothing
+// is left to hide what the last wave's blocks store at their ends. All of these are microseconds,
+// and `mean` is of one block.
+double time_of_waves(const KernelProfile& kernel, const BlockTimes& mean) {
+  const double on_one = most_blocks_on_one(kernel);
+  const double resident = resident_blocks(kernel);
+  const double tail = mean.tail * resident;
+  const double busy = busy_time(kernel.loads, tail);
+  const auto wave = [&](double blocks, double turnover) {
+    const double share = blocks / on_one;
+    const double held =
+        kernel.occupancy.share * blocks / static_cast<double>(kernel.occupancy.blocks);
+    const double waiting =
+        std::max(mean.waiting + turnover, share * kernel.loads[Unit::block_starts]);
+    return std::max(root_of_powers({share * busy, waiting},
+                                   std::lerp(h100::kLoneOverlap, h100::kOverlap, held)),
+                    mean.alone - (turnover > 0 ? 0 : mean.tail) + turnover);
+  };
+  const double earlier = std::ceil(on_one / resident) - 1;
+  return earlier * wave(resident, h100::kBlockTurnover / h100::kCyclesInMicrosecond) +
+         wave(on_one - earlier * resident, 0) + tail;
 }
 
 // Each unit has a part in the time by the power of its load, and each line in that by its own load.
@@ -97,9 +115,14 @@ void estimate(KernelProfile& kernel, const BlockTimes& all_blocks, const BlockTi
   share_out(kernel);
 
   kernel.loads[Unit::launch] = h100::kLaunch;
-  kernel.slowest_microseconds = kernel.microseconds =
-      h100::kLaunch +
-      std::max(overlapped(kernel), std::max(alone, slowest.alone) / h100::kCyclesInMicrosecond);
+  const double each = count * h100::kCyclesInMicrosecond;
+  const double work = std::max(
+      {time_of_waves(kernel,
+                     {all_blocks.waiting / each, all_blocks.alone / each, all_blocks.tail / each}),
+       root_of_powers({busy_time(kernel.loads, 0), slowest.waiting / h100::kCyclesInMicrosecond},
+                      h100::kOverlap),
+       slowest.alone / h100::kCyclesInMicrosecond});
+  kernel.slowest_microseconds = kernel.microseconds = h100::kLaunch + work;
 }
 
 }  // namespace clinic::cost

@@ -9,6 +9,7 @@ namespace clinic::cost {
 struct BlockTimes {
   double waiting = 0;
   double alone = 0;
+  double tail = 0;
 };
 
 Occupancy occupancy_of(const sim::Shape& shape, std::uint64_t registers,

@@ -12,4 +12,5 @@ module = {
     'profiler.cpp',
     'sampler.cpp',
   ],
+  'tests': ['sampler_test.cpp'],
 }

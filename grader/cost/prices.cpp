@@ -84,6 +84,7 @@ void price_atomic(const ptx::Instruction& instruction, const KnownBits& known, P
   const bool counts = contains(opcode, ".shared") && contains(opcode, ".add") &&
                       amount.kind == ptx::Operand::Kind::integer && amount.bits == 1;
   price.is_atomic = true;
+  price.flops = contains(opcode, ".f") ? 1 : 0;
   price.is_swap_loop = !is_word && !replaces;
   price.is_summed_in_warp =
       is_word && !replaces && (counts || known.of(instruction.operands[at]).is_uniform);

@@ -25,6 +25,7 @@ struct Tally {
   double shared_requests = 0;
   double bank_conflicts = 0;
   double local_requests = 0;
+  double constant_reads = 0;     // of different addresses, by the lanes of one request
   double atomics = 0;            // of lanes
   double contended_atomics = 0;  // of those, on an address that another lane has just used
   double memory_bytes = 0;  // that must come from global memory or go there, whatever is cached
@@ -36,7 +37,7 @@ struct Count {
 };
 
 // Whatever sums or stores a tally goes by this list.
-inline constexpr std::array<Count, 13> kCounts{{
+inline constexpr std::array<Count, 14> kCounts{{
     {&Tally::instructions, "instructions"},
     {&Tally::idle_lanes, "idle_lanes"},
     {&Tally::flops, "flops"},
@@ -47,6 +48,7 @@ inline constexpr std::array<Count, 13> kCounts{{
     {&Tally::shared_requests, "shared_requests"},
     {&Tally::bank_conflicts, "bank_conflicts"},
     {&Tally::local_requests, "local_requests"},
+    {&Tally::constant_reads, "constant_reads"},
     {&Tally::atomics, "atomics"},
     {&Tally::contended_atomics, "contended_atomics"},
     {&Tally::memory_bytes, "memory_bytes"},

@@ -87,6 +87,7 @@ void Profiler::block_ended(sim::Resident resident) {
   const Timeline::Times& times = block.timeline.meet();
   sums_.times.waiting += times.waiting;
   sums_.times.alone += times.alone;
+  sums_.times.tail += times.tail;
   ++sums_.blocks;
   slowest_ = {later_of(slowest_.waiting, times.waiting), later_of(slowest_.alone, times.alone)};
   sampler_.ended(block.work);
@@ -252,7 +253,8 @@ KernelProfile Profiler::profile() const {
     kernel.lines.push_back(std::move(line));
   }
   const auto between = [&](Cycles cycles) { return cycles[0] + far * (cycles[1] - cycles[0]); };
-  estimate(kernel, {between(sums.times.waiting), between(sums.times.alone)},
+  estimate(kernel,
+           {between(sums.times.waiting), between(sums.times.alone), between(sums.times.tail)},
            {between(slowest_.waiting), between(slowest_.alone)});
   return kernel;
 }

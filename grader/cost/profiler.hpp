@@ -98,7 +98,7 @@ class Profiler final : public sim::Observer, public sim::Follower {
   std::size_t array_of(const sim::Access& access, const check::CacheLines& touched);
   void follow_handover(const sim::Access& access);
   void queue_atomic(const sim::Access& access);
-  void take_time(bool is_global, double passes, Cycles latency, bool leaves_l1 = false);
+  void take_time(bool is_global, double passes, Cycles latency, double lines = 0, double l2 = 0);
 
   [[nodiscard]] Sums scaled_sums() const;
   [[nodiscard]] double add_dram(Sums& sums) const;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 #include <utility>
 #include <vector>
@@ -25,12 +26,14 @@ class Timeline {
   struct Times {
     Cycles waiting{};  // along its longest chain
     Cycles alone{};    // with its warps' contest for the multiprocessor too
+    Cycles tail{};     // for its traffic with L2 after its last barrier
   };
 
   // Time runs on from the block before, so that what that left in the registers is long ready.
   void start(std::size_t warps, std::size_t rows) {
     warps_.resize(warps, {.ready = std::vector<Cycles>(warps == warps_.size() ? 0 : rows)});
     times_ = {};
+    has_met_ = false;
   }
 
   void run(std::uint32_t index, std::span<const sim::Instruction> code, const Price* price) {
@@ -57,8 +60,8 @@ class Timeline {
     ready[0] = Cycles{};
   }
 
-  // These three are of the last instruction that was run.
-  void accessed(bool is_global, double passes, Cycles latency, bool leaves_l1) {
+  // These three are of the last instruction that was run. `traffic` is cycles of the way to L2.
+  void accessed(bool is_global, double passes, Cycles latency, double traffic) {
     auto& [warp, instruction, start] = last_;
     passes_ += passes;
     warp->issued += passes - 1;
@@ -66,7 +69,8 @@ class Timeline {
     if (!instruction->non_coherent && instruction->in[0].row != store.base) {
       start = later_of(start, store.time);
     }
-    if (leaves_l1) {
+    if (traffic > 0) {
+      traffic_ += traffic;
       start = later_of(start, warp->port_free);
       warp->port_free = start + h100::kMissGap;
       warp->issued = later_of(warp->issued, start);
@@ -87,9 +91,15 @@ class Timeline {
     Cycles end = now_;
     for (const Warp& warp : warps_) end = later_of(end, warp.issued);
     end += h100::kBarrierLatency;
-    const double contest = std::max(std::exchange(issue_, 0), std::exchange(passes_, 0));
-    times_.waiting += end - now_;
-    times_.alone += later_of(end - now_, Cycles{} + contest);
+    const Cycles path = end - now_;
+    const double contest =
+        std::max({std::exchange(issue_, 0), std::exchange(passes_, 0), traffic_});
+    static_assert(h100::kLoneOverlap == 2);
+    const Cycles squares = path * path + contest * contest;
+    times_.waiting += path;
+    times_.alone += Cycles{std::sqrt(squares[0]), std::sqrt(squares[1])};
+    times_.tail = Cycles{} + (std::exchange(has_met_, true) ? traffic_ : 0);
+    traffic_ = 0;
     for (Warp& warp : warps_) warp.floor = warp.issued = end;
     now_ = end;
     return times_;
@@ -137,8 +147,10 @@ class Timeline {
     Cycles start{};
   } last_;
   Cycles now_{};
-  double issue_ = 0;  // these two since the last barrier
+  double issue_ = 0;  // these three since the last barrier
   double passes_ = 0;
+  double traffic_ = 0;
+  bool has_met_ = false;
   Times times_;
 };
 

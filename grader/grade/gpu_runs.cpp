@@ -50,7 +50,14 @@ class GpuRuns {
     if (!record.simulated || (!record.passed() && !is_only_over_budget(record))) return;
     if (const engine::Launch* launch = launch_of(index)) {
       record.on_gpu.emplace(kernel_.run(*launch, {.timed = true}), cache_.data(index));
-      if (!record.on_gpu->passed()) record.on_gpu.reset();
+      if (record.on_gpu->passed()) return;
+      const bool is_wrong =
+          record.on_gpu->failed() && !record.simulated->outcome.profile->is_sampled();
+      if (is_wrong)
+        record.simulated->outcome.remarks.emplace_back(
+            "The GPU's run of the timed case went wrong, so it has no measured time. That case is "
+            "not checked for races.");
+      record.on_gpu.reset();
     }
   }
 

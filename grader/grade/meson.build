@@ -13,5 +13,5 @@ module = {
     'symptoms.cpp',
   ],
   'test_needs': mock_driver_built,
-  'tests': ['grader_test.cpp', 'host_lab_test.cpp'],
+  'tests': ['grader_test.cpp', 'host_lab_test.cpp', 'speed_test.cpp'],
 }

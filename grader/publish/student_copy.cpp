@@ -17,10 +17,10 @@ namespace fs = std::filesystem;
 using support::display_path;
 using support::UserError;
 
-constexpr std::array kForEveryone{"meson.build",       "meson_options.txt", ".clangd",
-                                  ".gitignore",        "docs/install.md",   "docs/students.md",
-                                  "docs/host-code.md", "tools/site",        "tools/start",
-                                  "tools/lib",         "tools/meson.build", "tools/workbook"};
+constexpr std::array kForEveryone{
+    "meson.build",      "meson_options.txt", ".clangd",           ".gitignore", "docs/install.md",
+    "docs/students.md", "docs/host-code.md", "docs/profiling.md", "tools/site", "tools/start",
+    "tools/lib",        "tools/meson.build", "tools/workbook"};
 
 // Every file at or under `part`, relative to `root`.
 std::vector<fs::path> files_in(const fs::path& root, const fs::path& part) {
@@ -39,7 +39,7 @@ std::vector<fs::path> files_in(const fs::path& root, const fs::path& part) {
 
 // The grader's tests are full of right kernels.
 bool is_for_tests(const fs::path& path) {
-  constexpr std::array kFixtures{".cu", ".cuh", ".ptx", ".txt"};
+  constexpr std::array kFixtures{".csv", ".cu", ".cuh", ".ptx", ".txt"};
   return path.stem().string().ends_with("_test") ||
          std::ranges::count(kFixtures, path.extension()) > 0;
 }

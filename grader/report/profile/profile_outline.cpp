@@ -112,7 +112,7 @@ std::vector<std::string> facts_of(const KernelProfile& kernel) {
                                 spill_stores == 0 ? "" : ", with spills"));
   }
   if (kernel.counts.flops > kernel.counts.memory_bytes / 20 && kernel.counts.memory_bytes > 0) {
-    facts.push_back(fmt::format("{} flops a byte",
+    facts.push_back(fmt::format("{} flops a byte of its data",
                                 times_text(kernel.counts.flops / kernel.counts.memory_bytes)));
   }
   return facts;

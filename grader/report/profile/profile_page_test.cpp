@@ -21,8 +21,12 @@ __global__ void after() { elsewhere(); }
 
 // Its line 6 takes most of the time, with a stride of 32 floats.
 cost::KernelProfile strided_kernel(const std::string& name) {
-  cost::Request worst{
-      .by = {.lanes = ~0U}, .array = "out", .element_size = 4, .cost = 32, .waste = 8};
+  cost::Request worst{.shape = {4, 32},
+                      .by = {.lanes = ~0U},
+                      .array = "out",
+                      .element_size = 4,
+                      .cost = 32,
+                      .waste = 8};
   for (std::uint64_t lane = 0; lane < 32; ++lane) worst.offsets.push_back(128 * lane);
   const cost::Tally counts{.instructions = 1e4,
                            .flops = 1e6,

@@ -69,6 +69,7 @@ std::string filled(std::string_view text, const cost::Bottleneck& bottleneck) {
            {"{local}", bytes_text(static_cast<double>(kernel.resources.local_bytes))},
            {"{registers}", std::to_string(kernel.resources.registers)},
            {"{contended}", amount_text(own.contended_atomics)},
+           {"{space}", own.atomics > 0 && line.loads[cost::Unit::queue] == 0 ? "shared" : "global"},
            {"{idle}", percent_text(idle_share(all))},
            {"{instructions}", amount_text(all.instructions)},
            {"{calls}", calls.calls <= 1 ? "once" : support::counted(calls.calls, "time")},
@@ -116,8 +117,8 @@ Sentences sentences_for(Cause cause) {
               "Give each block more to do: 256 threads or more, and several elements for each."};
     case Cause::uneven_blocks:
       return {"uneven-blocks",
-              "One block of {kernel} runs long after the others have ended, mostly on {line}.",
-              "Share that block's work out among the others."};
+              "A few blocks of {kernel} run long after the others have ended, mostly on {line}.",
+              "Share their work out among all the blocks."};
     case Cause::occupancy:
       return {"occupancy", "Too few warps hide the wait on {line}: {kernel} has {occupancy}.",
               "Let more warps fit on a multiprocessor, or have each thread start several loads "
@@ -136,8 +137,9 @@ Sentences sentences_for(Cause cause) {
       return {"uncoalesced",
               "Global memory is used wastefully: a request on {line} touches {sectors} sectors, "
               "where {ideal} would do.",
-              "Have neighbouring threads use neighbouring elements: let threadIdx.x run along a "
-              "row, or pass a tile through shared memory."};
+              "Have neighbouring threads use neighbouring elements, if need be by way of shared "
+              "memory. A thread that takes several neighbours should move them as one float4 or "
+              "uint4."};
     case Cause::rereading:
       return {"rereading",
               "The same data is fetched again and again: threads ask global memory for each byte "
@@ -172,7 +174,8 @@ Sentences sentences_for(Cause cause) {
               "Keep fewer values in each thread at once, or loosen __launch_bounds__."};
     case Cause::contention:
       return {"contention",
-              "Atomics queue for the same few addresses: {contended} of them on {line}.",
+              "Atomics queue for the same few addresses of {space} memory: {contended} of them on "
+              "{line}.",
               "Sum within each thread, warp or block first, and make one atomic for that sum."};
     case Cause::atomics:
       return {"atomics", "The sheer number of atomics sets the pace, most of all on {line}.",
@@ -194,13 +197,15 @@ Sentences sentences_for(Cause cause) {
     case Cause::special_functions:
       return {"special-functions",
               "Divisions, roots, conversions and the like set the pace, most of all on {line}.",
-              "Take them out of loops, multiply by a reciprocal, or use __expf and its kin where "
+              "Take them out of loops, keep to one type of number, multiply by a reciprocal, or "
+              "use __expf and its kin where "
               "their error will do."};
     case Cause::instructions:
       return {"instructions",
-              "Instructions set the pace: warps issue {instructions}, most of all on {line}.",
+              "Instructions set the pace: warps issue {instructions}. Apart from multiply-adds, "
+              "{line} has the most.",
               "Spend fewer on indices, guards and loop counters: unroll inner loops, make sizes "
-              "constants, and do more with each load."};
+              "constants, and move 16 bytes at a time."};
     case Cause::arithmetic:
       return {"arithmetic", "Arithmetic sets the pace, on {line}, and little else is in its way.",
               "Overlap the loads that remain with it. Beyond that, only less arithmetic or the "
@@ -239,8 +244,9 @@ std::vector<std::string> remarks_on(const cost::LineProfile& line) {
   const Tally& counts = line.counts;
   std::vector<std::string> remarks;
   if (counts.global_requests > 0) {
-    remarks.push_back(fmt::format("{} sectors a request (ideal {})",
-                                  tenths_text(counts.sectors / counts.global_requests),
+    const std::string sectors = tenths_text(counts.sectors / counts.global_requests);
+    remarks.push_back(fmt::format("{} sector{} a request (ideal {})", sectors,
+                                  sectors == "1" ? "" : "s",
                                   tenths_text(counts.ideal_sectors / counts.global_requests)));
   }
   if (counts.shared_requests > 0) {

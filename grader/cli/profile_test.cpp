@@ -1,0 +1,148 @@
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "compile/toolkit.hpp"
+#include "report/columns.hpp"
+#include "support/files.hpp"
+#include "testing/environment.hpp"
+#include "testing/shell.hpp"
+
+namespace clinic::cli::profiles {
+namespace {
+
+using nlohmann::json;
+using testing::has;
+using testing::Ran;
+
+bool lacks_nvcc() { return compile::find_toolkit().nvcc.empty(); }
+
+std::string from_checkout(const char* path) {
+  return support::shell_quote((testing::source_root() / path).string());
+}
+
+// A folder to run in, with a memory of earlier runs that is its own.
+class Desk {
+ public:
+  [[nodiscard]] Ran profile(const std::string& arguments, const char* backend = "sim") const {
+    return testing::run_shell(
+        fmt::format("XDG_CACHE_HOME=$PWD/cache COLUMNS=80 {} profile --backend {} {}",
+                    support::shell_quote((testing::build_root() / "clinic").string()), backend,
+                    arguments),
+        path());
+  }
+  [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
+  [[nodiscard]] json written() const { return json::parse(support::read_file(path() / "p.json")); }
+
+ private:
+  support::TemporaryFolder folder_;
+};
+
+TEST_CASE("each bottleneck is named with its line, on one screen and on the page" *
+          doctest::skip(lacks_nvcc())) {
+  const Desk desk;
+  const Ran ran = desk.profile(from_checkout("grader/cost/causes.cu") +
+                               " --json p.json --out p.html --kernel bank_conflicts");
+  REQUIRE_MESSAGE(ran.status == 0, ran.err);
+  const std::string source = support::read_file(testing::source_root() / "grader/cost/causes.cu");
+  const std::string page = support::read_file(desk.path() / "p.html");
+  const json profile = desk.written();
+  CHECK(profile.at("schema") == 1);
+  CHECK(profile.at("target") == "H100");
+  CHECK(profile.at("kernels").size() == 15);
+  for (const json& kernel : profile.at("kernels")) {
+    const std::string name = kernel.at("name");
+    INFO(name, kernel.at("bottleneck").dump());
+    CHECK(kernel.at("bound") == support::replaced(name, "_", "-"));
+    CHECK(kernel.at("launches") == (name == "launches" ? 3 : 1));
+    CHECK(kernel.at("measured_microseconds").is_null());
+    CHECK(has(page, name));
+    const json& line = kernel.at("bottleneck").at("line");
+    CHECK(line.is_null() == !has(source, "// " + name));
+    if (!line.is_null())
+      CHECK(support::split_lines(source).at(line.get<int>() - 1).ends_with("// " + name));
+    if (name != "occupancy") continue;
+    CHECK(kernel.at("occupancy") == 4.0 / 64);
+    CHECK(kernel.at("occupancy_limit") == "shared-memory");
+  }
+  INFO(ran.out);
+  CHECK(support::split_lines(ran.out).size() <= 24);
+  CHECK(has(ran.out, "H100 estimate"));
+  CHECK(has(ran.out, "8-way conflict"));
+  CHECK(has(ran.out, "lab 16-bank-conflicts"));
+}
+
+TEST_CASE("a sample stands for repeated launches, and says what it cannot see" *
+          doctest::skip(lacks_nvcc())) {
+  const Ran ran = Desk().profile(from_checkout("grader/cost/causes.cu") + " --json - -- repeat");
+  REQUIRE_MESSAGE(ran.status == 0, ran.err);
+  CHECK(has(ran.err, "repeated\n"));
+  const json profile = json::parse(ran.out);
+  const json& sampled = profile.at("kernels").at(0);
+  CHECK(sampled.at("launches") == 500);
+  CHECK(sampled.at("sampled") == true);
+  CHECK(sampled.at("counts").at("global_requests") == (1 << 23) / 32);
+  CHECK(sampled.at("counts").at("sectors") == (1 << 23) / 8);
+  CHECK(profile.at("kernels").at(1).at("sampled") == false);
+  CHECK(has(profile.at("notes").dump(), "would have written data for looks_up"));
+  CHECK(has(profile.at("notes").dump(), "Sampling may be the cause"));
+}
+
+TEST_CASE("blocks that wait for each other are all run" * doctest::skip(lacks_nvcc())) {
+  const Ran ran = Desk().profile(from_checkout("grader/cost/causes.cu") + " --json - -- meet");
+  REQUIRE_MESSAGE(ran.status == 0, ran.err);
+  const json kernel = json::parse(ran.out).at("kernels").at(0);
+  CHECK(kernel.at("sampled") == false);
+  CHECK(kernel.at("bound") == "arithmetic");
+}
+
+TEST_CASE("a second run of a lab says what changed") {
+  const Desk desk;
+  const Ran first = desk.profile("16 " + from_checkout("labs/16-bank-conflicts/starter.cu"));
+  CHECK(has(first.out, "32-way conflict on line 26"));
+  CHECK(!has(first.out, "before"));
+  const Ran second = desk.profile("16 " + from_checkout("solutions/16-bank-conflicts/kernel.cu"));
+  INFO(second.out);
+  CHECK(second.status == 0);
+  CHECK(has(second.out, "times as fast as before: bank conflicts 4.1 million to 0"));
+}
+
+TEST_CASE("with no figures, or wrong usage, profile says why") {
+  const Desk desk;
+  support::write_file(desk.path() / "a.cu", "__global__ void transpose(");
+  const auto expect = [&](const std::string& arguments, int status, const char* words) {
+    const Ran ran = desk.profile(arguments);
+    INFO(arguments, ran.err);
+    CHECK(ran.status == status);
+    CHECK(has(ran.err, words));
+  };
+  expect("16 a.cu", 1, "There is no profile");
+  expect("16 a.cu b.cu", 2, "a lab takes one file");
+  expect("16 a.cu -DX", 2, "for a whole program");
+  expect("16 a.cu --out a.cu", 2, "a.cu");
+  expect("bank-conflict", 2, "16-bank-conflicts");
+  expect("16 " + from_checkout("labs/16-bank-conflicts/starter.cu") + " --kernel k", 2,
+         "There is transpose");
+  if (lacks_nvcc()) return;
+  expect("a.cu", 1, "There is no profile");
+  expect(from_checkout("grader/cost/causes.cu") + " -- refused", 1, "2,048");
+}
+
+TEST_CASE("with a GPU, the measured time stands beside the estimate" *
+          doctest::skip(lacks_nvcc() || !testing::has_gpu())) {
+  const Desk desk;
+  const Ran ran = desk.profile(from_checkout("grader/cost/causes.cu") + " --json p.json", "gpu");
+  REQUIRE_MESSAGE(ran.status == 0, ran.err);
+  CHECK(has(ran.out, "measured"));
+  const json profile = desk.written();
+  for (const json& kernel : profile.at("kernels"))
+    CHECK_MESSAGE(kernel.at("measured_microseconds") > 0, kernel.at("name").dump());
+  CHECK(desk.profile("16 " + from_checkout("labs/16-bank-conflicts/starter.cu") + " --json p.json",
+                     "gpu")
+            .status == 0);
+  CHECK(desk.written().at("measured_microseconds") > 0);
+}
+
+}  // namespace
+}  // namespace clinic::cli::profiles
