@@ -1,0 +1,34 @@
+// expect: pass
+// why: From the first lower score on, each place swaps with the entry in hand.
+constexpr int K = 8;
+
+__global__ void top_experts(const float* scores, int experts, int tokens, int* chosen) {
+  int token = blockIdx.x * blockDim.x + threadIdx.x;
+  if (token >= tokens) return;
+
+  float best[K];
+  int who[K];
+  for (int k = 0; k < K; ++k) {
+    best[k] = -INFINITY;
+    who[k] = 0;
+  }
+
+  for (int e = 0; e < experts; ++e) {
+    float score = scores[e * tokens + token];
+    float held = score;
+    int holder = e;
+#pragma unroll
+    for (int k = 0; k < K; ++k) {
+      if (score > best[k]) {
+        float b = best[k];
+        best[k] = held;
+        held = b;
+        int w = who[k];
+        who[k] = holder;
+        holder = w;
+      }
+    }
+  }
+
+  for (int k = 0; k < K; ++k) chosen[k * tokens + token] = who[k];
+}
