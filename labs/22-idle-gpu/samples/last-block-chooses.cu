@@ -1,0 +1,61 @@
+// expect: pass
+// One launch: whichever block finishes last chooses among the winners.
+constexpr int kThreads = 1024;
+
+struct Best {
+  float value;
+  int index;
+};
+
+__device__ Best better(Best a, Best b) {
+  if (a.value == b.value) return a.index < b.index ? a : b;
+  return a.value > b.value ? a : b;
+}
+
+// The best that any lane of this warp offers.
+__device__ Best warp_best(Best best) {
+  for (int distance = 16; distance > 0; distance /= 2) {
+    float value = __shfl_xor_sync(0xffffffff, best.value, distance);
+    int index = __shfl_xor_sync(0xffffffff, best.index, distance);
+    best = better(best, {value, index});
+  }
+  return best;
+}
+
+// Gives thread 0 the best that any thread of this block offers. All kThreads must call it.
+__device__ Best block_best(Best best) {
+  __shared__ Best warps[kThreads / 32];
+  int t = threadIdx.x;
+  best = warp_best(best);
+  if (t % 32 == 0) warps[t / 32] = best;
+  __syncthreads();
+  if (t < 32) best = warp_best(warps[t]);
+  return best;
+}
+
+__device__ unsigned finished;
+
+__global__ void search(const float* in, int n, int* winners, int* out) {
+  __shared__ bool is_last;
+  Best best = {in[0], 0};
+  for (int i = blockIdx.x * kThreads + threadIdx.x; i < n; i += gridDim.x * kThreads) {
+    if (in[i] > best.value) best = {in[i], i};
+  }
+  best = block_best(best);
+  if (threadIdx.x == 0) {
+    winners[blockIdx.x] = best.index;
+    __threadfence();
+    // The count goes back to 0 as the last block arrives, ready for the next call.
+    is_last = atomicInc(&finished, gridDim.x - 1) == gridDim.x - 1;
+    __threadfence();
+  }
+  __syncthreads();
+  if (!is_last) return;
+  int index = threadIdx.x < gridDim.x ? winners[threadIdx.x] : 0;
+  best = block_best({in[index], index});
+  if (threadIdx.x == 0) *out = best.index;
+}
+
+void argmax(const float* in, int n, int* scratch, int* out) {
+  search<<<min(n / kThreads + 1, 264), kThreads>>>(in, n, scratch, out);
+}

@@ -1,0 +1,55 @@
+// expect: budget
+// Still one block, with many more bytes on their way at once.
+constexpr int kThreads = 1024;
+
+struct Best {
+  float value;
+  int index;
+};
+
+__device__ Best better(Best a, Best b) {
+  if (a.value == b.value) return a.index < b.index ? a : b;
+  return a.value > b.value ? a : b;
+}
+
+// The best that any lane of this warp offers.
+__device__ Best warp_best(Best best) {
+  for (int distance = 16; distance > 0; distance /= 2) {
+    float value = __shfl_xor_sync(0xffffffff, best.value, distance);
+    int index = __shfl_xor_sync(0xffffffff, best.index, distance);
+    best = better(best, {value, index});
+  }
+  return best;
+}
+
+// Gives thread 0 the best that any thread of this block offers. All kThreads must call it.
+__device__ Best block_best(Best best) {
+  __shared__ Best warps[kThreads / 32];
+  int t = threadIdx.x;
+  best = warp_best(best);
+  if (t % 32 == 0) warps[t / 32] = best;
+  __syncthreads();
+  if (t < 32) best = warp_best(warps[t]);
+  return best;
+}
+
+__global__ void search(const float* in, int n, int* out) {
+  const float4* fours = reinterpret_cast<const float4*>(in);
+  Best best = {in[0], 0};
+#pragma unroll 4
+  for (int i = threadIdx.x; i < n / 4; i += kThreads) {
+    float4 four = fours[i];
+    if (four.x > best.value) best = {four.x, 4 * i};
+    if (four.y > best.value) best = {four.y, 4 * i + 1};
+    if (four.z > best.value) best = {four.z, 4 * i + 2};
+    if (four.w > best.value) best = {four.w, 4 * i + 3};
+  }
+  int last = n / 4 * 4 + threadIdx.x;
+  if (last < n) best = better(best, {in[last], last});
+  best = block_best(best);
+  if (threadIdx.x == 0) *out = best.index;
+}
+
+void argmax(const float* in, int n, int* scratch, int* out) {
+  search<<<1, kThreads>>>(in, n, out);
+}

@@ -1,0 +1,40 @@
+// expect: race
+// The three kernels are pasted into one, with a barrier that holds only a block.
+constexpr int kThreads = 256;
+
+__device__ float next_value(const float* gain, const float* x, int n, int i) {
+  float left = i > 0 ? x[i - 1] : 0.0f;
+  float right = i + 1 < n ? x[i + 1] : 0.0f;
+  return left + gain[i] * x[i] + right;
+}
+
+// Raises *peak to the largest value in this block. All of its threads must call it. Floats that are
+// not negative are in the same order as their bits, so it compares those, as ints.
+__device__ void raise_peak(float* peak, float value) {
+  __shared__ int warps[kThreads / 32];
+  int t = threadIdx.x;
+  int bits = __float_as_int(value);
+  for (int distance = 16; distance > 0; distance /= 2) {
+    bits = max(bits, __shfl_xor_sync(0xffffffff, bits, distance));
+  }
+  if (t % 32 == 0) warps[t / 32] = bits;
+  __syncthreads();
+  if (t == 0) {
+    for (int other : warps) bits = max(bits, other);
+    atomicMax(reinterpret_cast<int*>(peak), bits);
+  }
+}
+
+__global__ void take_turn(const float* gain, float* x, int n, float* peak) {
+  int i = blockIdx.x * kThreads + threadIdx.x;
+  float y = i < n ? next_value(gain, x, n, i) : 0.0f;
+  raise_peak(peak, y);
+  __syncthreads();
+  if (i < n) x[i] = y / *peak;
+}
+
+void iterate(const float* gain, float* x, int n, int turns, float* scratch, float* peaks) {
+  int blocks = (n + kThreads - 1) / kThreads;
+  cudaMemset(peaks, 0, turns * sizeof(float));
+  for (int t = 0; t < turns; ++t) take_turn<<<blocks, kThreads>>>(gain, x, n, &peaks[t]);
+}
