@@ -19,6 +19,12 @@ lab_ids = [
   '18-grid-size',
   '19-grid-barrier',
   '20-stream-order',
+  '21-contention',
+  '22-idle-gpu',
+  '23-local-memory',
+  '24-wide-loads',
+  '25-round-trips',
+  '26-matmul',
 ]
 # A workbook that was made for students names the labs that it holds.
 if fs.exists('chosen.txt')
