@@ -69,7 +69,7 @@ TEST_CASE("each bottleneck is named with its line, on one screen and on the page
   INFO(ran.out);
   CHECK(support::split_lines(ran.out).size() <= 24);
   CHECK(has(ran.out, "H100 estimate"));
-  CHECK(has(ran.out, "8-way conflict"));
+  CHECK(has(ran.out, "is an 8-way"));
   CHECK(has(ran.out, "lab 16-bank-conflicts"));
 }
 
@@ -95,6 +95,14 @@ TEST_CASE("blocks that wait for each other are all run" * doctest::skip(lacks_nv
   const json kernel = json::parse(ran.out).at("kernels").at(0);
   CHECK(kernel.at("sampled") == false);
   CHECK(kernel.at("bound") == "arithmetic");
+}
+
+TEST_CASE("blocks that meet again and again are not taken to go in single file" *
+          doctest::skip(lacks_nvcc())) {
+  const Ran ran = Desk().profile(from_checkout("grader/cost/causes.cu") + " --json - -- rounds");
+  REQUIRE_MESSAGE(ran.status == 0, ran.err);
+  // An H100 takes a microsecond or two for each of the 20 meetings.
+  CHECK(json::parse(ran.out).at("kernels").at(0).at("estimated_microseconds") < 60);
 }
 
 TEST_CASE("a second run of a lab says what changed") {

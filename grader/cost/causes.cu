@@ -102,6 +102,13 @@ __global__ void meets(int* arrived, float* out) {
   while (atomicAdd(arrived, 0) < gridDim.x) continue;
 }
 
+__global__ void meets_often(int* arrived) {
+  for (int round = 1; round <= 20; ++round) {
+    atomicAdd(arrived, 1);
+    while (atomicAdd(arrived, 0) < round * gridDim.x) continue;
+  }
+}
+
 __global__ void writes_slowly(int* out) {
   int value = id();
   for (int i = 0; i < 300; ++i) value = value * value + 1;
@@ -117,6 +124,7 @@ int main(int argc, char** argv) {
   cudaMemset(in, 0, kCount * sizeof(float));
   const std::string task = argc > 1 ? argv[1] : "";
   if (task == "meet") meets<<<264, 256>>>((int*)in, out);
+  if (task == "rounds") meets_often<<<64, 1>>>((int*)in);
   if (task == "repeat") {
     for (int i = 0; i < 500; ++i) writes_slowly<<<kCount / 256, 256>>>((int*)in);
     looks_up<<<64, 256>>>((int*)in, out);

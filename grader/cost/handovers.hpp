@@ -5,14 +5,17 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <unordered_map>
 
 namespace clinic::cost {
 
 class Handovers {
  public:
-  // A block that has waited stands behind the writer of what it waited for.
+  // A block that has waited stands behind the writer of what it waited for. But a word that it
+  // wrote before it ever waited for it is a barrier's counter, at which all go on together.
   void waited(std::uint32_t block, std::uint64_t address) {
+    if (wrote_first_.try_emplace({block, address}, false).first->second) return;
     const auto word = words_.find(address);
     const bool follows = word != words_.end() && word->second.block != block;
     std::uint32_t& place = places_[block];
@@ -20,9 +23,10 @@ class Handovers {
     longest_ = std::max(longest_, place);
   }
 
-  // What a block has written before it waited, as to a barrier's counter or a scan's partial sum,
-  // lets the others go on without it.
+  // What a block has written before it waited, as to a scan's partial sum, lets the others go on
+  // without it.
   void wrote(std::uint32_t block, std::uint64_t address) {
+    wrote_first_.try_emplace({block, address}, true);
     const auto place = places_.find(block);
     const auto [word, is_new] = words_.try_emplace(address, Word{block, 0});
     if (!is_new && word->second.block == block) return;
@@ -38,7 +42,8 @@ class Handovers {
   };
 
   std::unordered_map<std::uint64_t, Word> words_;
-  std::unordered_map<std::uint32_t, std::uint32_t> places_;  // by block
+  std::unordered_map<std::uint32_t, std::uint32_t> places_;              // by block
+  std::map<std::pair<std::uint32_t, std::uint64_t>, bool> wrote_first_;  // by block and address
   std::uint32_t longest_ = 0;
 };
 

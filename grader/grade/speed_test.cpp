@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <cmath>
+
 #include "lab/author.hpp"
 #include "report/wording/wording.hpp"
 #include "support/files.hpp"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "report/wording/speed_wording.hpp"
+
 namespace clinic::lab {
 namespace {
 
@@ -19,9 +21,9 @@ T entry_or_zero(const std::map<Key, T>& map, const Key& key) {
 
 std::string conflict_remark(const Counts& counts) {
   const unsigned ways = entry_or_zero(counts.line_requests, counts.conflicts_line).ways;
-  return ways < 2
-             ? ""
-             : fmt::format("There is a {}-way conflict on line {}.", ways, counts.conflicts_line);
+  return ways < 2 ? ""
+                  : fmt::format("There is {} on line {}.", report::conflict_text(ways),
+                                counts.conflicts_line);
 }
 
 std::string sectors_remark(const Counts& counts) {

@@ -68,7 +68,7 @@ void cases(Plan& plan) {
   plan.edge(sized(2), ending_with({1e30F, 2e30F}));
   plan.edge(sized(43), ending_with({-1e6F, -1e3F, 1e3F, 1e6F, kLargest, kInfinity, kInfinity}));
 
-  plan.speed(sized(random.between(1'900'000, kLongest)), winner_anywhere, 9.0);
+  plan.speed(sized(random.between(1'900'000, kLongest)), winner_anywhere, 8.1);
 
   // More elements than the GPU has threads, and no multiple of 4.
   const int n = 4 * random.between(70'000, 75'000) + 3;
@@ -82,12 +82,14 @@ const Registration kLab({
     .kernel = {"argmax", "const float* in, int n, int* scratch, int* out",
                HostCode::device_pointers},
     .bug = Kind::budget,
-    .budget = "the call is timed with n from 1,900,000 to 2,000,000.",
+    .budget = "the estimated time is at most 1.25 times the reference's.",
     .cases = cases,
     .weights = {.reported = 5, .shapes = 15, .edges = 10, .budget = 65, .scale = 5},
     .teaches = Lesson::idle_gpu,
     .ranges = {{"in", -kInfinity, kInfinity}, {"n", 1}},
-    .rungs = {{4.5, ""}, {2.5, "the row shared among dozens of blocks"}, {1.25, "a full GPU, and a quick second stage"}},
+    .rungs = {{4.5, ""},
+              {2.5, "the row shared among dozens of blocks"},
+              {1.25, "a full GPU, and a quick second stage"}},
 });
 
 }  // namespace

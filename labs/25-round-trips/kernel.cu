@@ -7,7 +7,7 @@
 //
 // n is from 1 to 65,536, and turns from 1 to 40. Each gain is from 1 to 2, and each x starts from
 // 1 to 100. scratch has room for n floats, to use as you like. It and peaks start as garbage.
-// Budget: the call is timed with n from 60,000 to 65,536, and 30 to 33 turns.
+// Speed: the call is timed with n from 60,000 to 65,536, and 30 to 33 turns.
 constexpr int kThreads = 256;
 
 __device__ float next_value(const float* gain, const float* x, int n, int i) {

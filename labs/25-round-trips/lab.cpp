@@ -88,12 +88,15 @@ const Registration kLab({
                "const float* gain, float* x, int n, int turns, float* scratch, float* peaks",
                HostCode::device_pointers},
     .bug = Kind::budget,
-    .budget = "the call is timed with n from 60,000 to 65,536, and 30 to 33 turns.",
+    .budget = "the estimated time is at most 1.25 times the reference's.",
     .cases = cases,
     .weights = {.reported = 5, .shapes = 15, .edges = 10, .budget = 65, .scale = 5},
     .teaches = Lesson::round_trips,
     .ranges = {{"gain", 1, 2}, {"x", 1, 100}, {"n", 1}, {"turns", 1}},
-    .rungs = {{5, ""}, {3.2, "the peak kept on the device"}, {2.2, "two launches a turn"}, {1.25, "one launch a turn"}},
+    .rungs = {{5, ""},
+              {3.2, "the peak kept on the device"},
+              {2.2, "two launches a turn"},
+              {1.25, "one launch a turn"}},
 });
 
 }  // namespace

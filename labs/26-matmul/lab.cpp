@@ -8,7 +8,7 @@ namespace {
 using Floats = std::vector<float>;
 
 // Every timed size has the same tiles and steps in the solution, and so the same estimate.
-constexpr double kReferenceMicroseconds = 30;
+constexpr double kReferenceMicroseconds = 32;
 
 Shape sides(int m, int n, int k) { return {{m, n, k}, 1}; }
 
@@ -142,8 +142,7 @@ const Registration kLab({
     .kernel = {"matmul", "const float* a, const float* b, float* c, int m, int n, int k",
                HostCode::device_pointers},
     .bug = Kind::budget,
-    .budget = "the estimated time on an H100 is at most 1.25 times the reference's, when c is a "
-              "little under 1,536 by 1,408, either way round, and k is from 244 to 256.",
+    .budget = "the estimated time is at most 1.25 times the reference's.",
     .cases = cases,
     .weights = {.reported = 5, .shapes = 15, .edges = 10, .budget = 65, .scale = 5},
     .teaches = Lesson::reuse,

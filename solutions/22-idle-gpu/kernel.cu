@@ -4,7 +4,7 @@
 //
 // n is from 1 to 2,000,000. Any float but a NaN may occur, and -0.0f equals 0.0f. scratch has room
 // for 16,384 ints, to use as you like. It and *out start as garbage.
-// Budget: the call is timed with n from 1,900,000 to 2,000,000.
+// Speed: the call is timed with n from 1,900,000 to 2,000,000.
 constexpr int kThreads = 1024;
 
 struct Best {

@@ -4,8 +4,8 @@
 //
 // m is at least 1, n and k are multiples of 4 from 4 up, and none is over 4,096. The numbers in a
 // and b are from -1 to 1, and their products may be added in any order. c starts as garbage.
-// Budget: the estimated time on an H100 is at most 1.25 times the reference's, when c is a little
-// under 1,536 by 1,408, either way round, and k is from 244 to 256.
+// Speed: the call is timed with c a little under 1,536 by 1,408, either way round, and with k from
+// 244 to 256.
 constexpr int kSide = 64;   // A block's tile of c is so many numbers each way.
 constexpr int kDepth = 32;  // A step takes so many columns of a, and rows of b.
 constexpr int kPatch = 8;   // A thread's patch of c is so many rows, of four numbers each.

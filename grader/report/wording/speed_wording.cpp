@@ -64,7 +64,7 @@ std::string filled(std::string_view text, const cost::Bottleneck& bottleneck) {
            {"{request}", bytes_text(quotient(own.global_bytes, own.global_requests))},
            {"{rereads}", tenths_text(quotient(all.global_bytes, all.memory_bytes))},
            {"{bytes}", bytes_text(all.memory_bytes)},
-           {"{ways}", std::to_string(line.ways)},
+           {"{conflict}", conflict_text(line.ways)},
            {"{reuse}", tenths_text(quotient(all.flops / sim::kWarpSize, all.shared_requests))},
            {"{local}", bytes_text(static_cast<double>(kernel.resources.local_bytes))},
            {"{registers}", std::to_string(kernel.resources.registers)},
@@ -152,8 +152,7 @@ Sentences sentences_for(Cause cause) {
               "Only fewer bytes will help: use narrower types, or join this kernel with the one "
               "before or after it."};
     case Cause::bank_conflicts:
-      return {"bank-conflicts",
-              "Lanes queue for shared memory: there is a {ways}-way conflict on {line}.",
+      return {"bank-conflicts", "Lanes queue for shared memory: there is {conflict} on {line}.",
               "Have a warp's lanes use different banks: pad the array's rows, or let neighbouring "
               "lanes take neighbouring words."};
     case Cause::shared_traffic:
@@ -275,6 +274,11 @@ std::string occupancy_text(const cost::KernelProfile& kernel) {
       "{} occupancy{}{}", percent_text(occupancy.share),
       kLimits.at(static_cast<std::size_t>(occupancy.limit)),
       filled < 0.995 ? fmt::format(" (the grid fills {:.2g}% of that)", 100 * filled) : "");
+}
+
+std::string conflict_text(unsigned ways) {
+  return fmt::format("{} {}-way conflict", ways == 8 || ways == 11 || ways == 18 ? "an" : "a",
+                     ways);
 }
 
 std::string times_text(double times) { return fmt::format("{:.{}f}", times, times < 10 ? 2 : 0); }

@@ -23,6 +23,9 @@ std::vector<std::string> remarks_on(const cost::LineProfile& line);
 // "50% occupancy, limited by registers"
 std::string occupancy_text(const cost::KernelProfile& kernel);
 
+// "a 2-way conflict", "an 8-way conflict"
+std::string conflict_text(unsigned ways);
+
 // "1.25", "294"
 std::string times_text(double times);
 
