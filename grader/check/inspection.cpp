@@ -15,7 +15,8 @@ std::vector<std::unique_ptr<Checker>> checkers_for(const sim::Code& code, sim::M
     return checkers;
   }
   checkers.push_back(bounds_checker(options.checks == Checks::alignment));
-  if (options.checks == Checks::alignment) return checkers;
+  if (options.checks == Checks::strays) checkers.push_back(ending_checker());
+  if (options.checks == Checks::alignment || options.checks == Checks::strays) return checkers;
   if (options.checks == Checks::all) {
     checkers.push_back(std::make_unique<RaceChecker>(options.on_race));
     if (code.has_non_coherent_load) checkers.push_back(stale_load_checker());

@@ -19,6 +19,7 @@ struct Options {
     all_but_races,
     atomic_order,  // only which atomics read what others change, with nothing between them
     alignment,     // for optimised code, in which any other fault may be the optimiser's
+    strays,        // for that where nothing else runs: every bad address, and how the launch ends
   };
   Checks checks = Checks::all;
   OutputTest is_output;

@@ -76,7 +76,8 @@ std::vector<report::NextStep> steps_after(const Result& result, const lab::Workb
   if (result.speed) {
     steps.push_back({"see", command_on("profile", result, invocation)});
   } else if (!in_case.empty() && !result.findings.empty() && !result.findings.front().gpu_only &&
-             !is_refusal(result.findings.front().fault)) {
+             !is_refusal(result.findings.front().fault) &&
+             (result.evidence.empty() || !result.evidence.front().is_timed)) {
     steps.push_back({"see", command_on("trace", result, {.file = invocation.file}) + in_case});
   }
   if (result.verdict == grade::Verdict::not_graded) {

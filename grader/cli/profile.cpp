@@ -93,31 +93,46 @@ ProfileRun profile_sources(const runtime::Settings& settings, const GradingOptio
       fmt::print(stderr, "{}",
                  report::to_text(run, first, report::Style::for_stream(STDERR_FILENO)));
     }
-    fmt::print(stderr, "There is no profile, because no kernel ran to its end.\n");
+    fmt::print(stderr, "There is no profile, because no kernel {}.\n",
+               run.launches == 0 ? "was launched" : "ran to its end");
     return {.failure = run.findings.empty() ? Exit::not_graded : Exit::fail};
   }
   ProfileResult result{.title = first, .profile = profile, .gpu = gpu, .notes = run.notes};
   read_sources(result);
   if (!run.problem.empty()) result.notes.push_back("The profile is incomplete. " + run.problem);
   if (!run.findings.empty()) {
-    result.notes.push_back(
-        fmt::format("The run went wrong: {}. {}", report::title_of(run.findings.front().finding),
-                    profile.is_sampled() ? "Sampling may be the cause."
-                                         : "For the cause, use " + command_line("check") + "."));
+    const check::Finding& finding = run.findings.front().finding;
+    const bool is_kernels =
+        finding.launch &&
+        !std::ranges::any_of(profile.kernels, &cost::KernelProfile::reads_unknown);
+    result.notes.push_back(fmt::format(
+        "The run went wrong{}: {}. {}",
+        finding.line() ? fmt::format(" on line {}", finding.line().value()) : "",
+        report::title_of(finding),
+        profile.is_sampled() && !is_kernels ? "Sampling may be the cause."
+                                            : "For the cause, use " + command_line("check") + "."));
   }
   return {result, std::filesystem::absolute(first).lexically_normal()};
 }
 
-// Keeps this run for the next. A cache that cannot be used costs only the comparison.
-std::vector<report::EarlierKernel> exchange_with_earlier(const ProfileRun& run) {
-  const compile::CacheEntry kept(run.subject, compile::users_cache("profiles"));
-  std::vector<report::EarlierKernel> earlier;
+// Keeps this run for the next. One that only repeats the last, as for its page, is compared with
+// what that was compared with. A cache that cannot be used costs only the comparison.
+report::EarlierRun exchange_with_earlier(const ProfileRun& run) {
+  const auto entry = [&](const char* name) {
+    return compile::CacheEntry(run.subject + name, compile::users_cache("profiles"));
+  };
+  std::string input = std::to_string(run.result.profile.microseconds());
+  for (const auto& [name, file] : run.result.files) input += file.bytes;
   try {
-    earlier = report::kernels_in(kept.read().value_or(""));
-    kept.write(report::to_json(run.result));
+    const std::string last = entry("\nlast").read().value_or("");
+    if (entry("\ninput").read() != input) entry("\nbefore").write(last);
+    entry("\ninput").write(input);
+    entry("\nlast").write(report::to_json(run.result));
+    const std::string before = entry("\nbefore").read().value_or("");
+    return report::run_in(before.empty() ? last : before);
   } catch (const std::exception&) {
+    return {};
   }
-  return earlier;
 }
 
 const cost::KernelProfile* kernel_named(const ProfileResult& result, const std::string& name) {
@@ -170,6 +185,8 @@ Exit run_profile(const Parse& parse) {
   ProfileResult& result = run.result;
   if (result.profile.kernels.empty()) return run.failure;
 
+  report::tell_apart(result.profile.kernels);
+  const cost::KernelProfile* chosen = kernel ? kernel_named(result, *kernel) : nullptr;
   result.earlier = exchange_with_earlier(run);
   json.write(report::to_json(result));
   if (page.path) page.write(report::to_page(result));
@@ -177,8 +194,8 @@ Exit run_profile(const Parse& parse) {
   const report::NextStep more =
       page.path ? report::NextStep{"open", path_word(*page.path)}
                 : report::NextStep{"more", "add --out profile.html, for every kernel and line"};
-  fmt::print("{}", report::to_text(result, kernel ? kernel_named(result, *kernel) : nullptr,
-                                   report::Style::for_stream(STDOUT_FILENO), {more}));
+  fmt::print("{}",
+             report::to_text(result, chosen, report::Style::for_stream(STDOUT_FILENO), {more}));
   return Exit::pass;
 }
 

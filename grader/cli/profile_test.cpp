@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "compile/toolkit.hpp"
-#include "report/columns.hpp"
 #include "support/files.hpp"
 #include "testing/environment.hpp"
 #include "testing/shell.hpp"
@@ -27,7 +26,7 @@ class Desk {
  public:
   [[nodiscard]] Ran profile(const std::string& arguments, const char* backend = "sim") const {
     return testing::run_shell(
-        fmt::format("XDG_CACHE_HOME=$PWD/cache COLUMNS=80 {} profile --backend {} {}",
+        fmt::format("XDG_CACHE_HOME=$PWD/cache {} profile --backend {} {}",
                     support::shell_quote((testing::build_root() / "clinic").string()), backend,
                     arguments),
         path());
@@ -89,12 +88,36 @@ TEST_CASE("a sample stands for repeated launches, and says what it cannot see" *
   CHECK(has(profile.at("notes").dump(), "Sampling may be the cause"));
 }
 
+TEST_CASE("launches that differ are sampled afresh, and a template's kernels are told apart" *
+          doctest::skip(lacks_nvcc())) {
+  const Desk desk;
+  const std::string command = from_checkout("grader/cost/causes.cu") + " --json p.json -- vary";
+  REQUIRE(desk.profile(command).status == 0);
+  const json kernels = desk.written().at("kernels");
+  CHECK(kernels.at(0).at("occupancy_limit") == "shared-memory");
+  CHECK(kernels.at(1).at("name") == "strided<1>");
+  CHECK(kernels.at(2).at("name") == "strided<2>");
+  // A warp stores 4 sectors, and loads 4 in half of the launches and 32 in the others.
+  CHECK(kernels.at(1).at("counts").at("sectors").get<double>() ==
+        doctest::Approx(22 << 18).epsilon(0.06));
+
+  const Ran again = desk.profile(command);
+  INFO(again.out);
+  CHECK(has(again.out, "means over 400 launches"));
+}
+
+TEST_CASE("an access out of bounds is noted, with its line" * doctest::skip(lacks_nvcc())) {
+  const Ran ran = Desk().profile(from_checkout("grader/cost/causes.cu") + " --json - -- stray");
+  REQUIRE_MESSAGE(ran.status == 0, ran.err);
+  CHECK(has(json::parse(ran.out).at("notes").dump(), "went wrong on line 12: out-of-bounds"));
+}
+
 TEST_CASE("blocks that wait for each other are all run" * doctest::skip(lacks_nvcc())) {
   const Ran ran = Desk().profile(from_checkout("grader/cost/causes.cu") + " --json - -- meet");
   REQUIRE_MESSAGE(ran.status == 0, ran.err);
   const json kernel = json::parse(ran.out).at("kernels").at(0);
   CHECK(kernel.at("sampled") == false);
-  CHECK(kernel.at("bound") == "arithmetic");
+  CHECK(kernel.at("counts").at("flops") == 2.0 * 4000 * 264 * 256);
 }
 
 TEST_CASE("blocks that meet again and again are not taken to go in single file" *
@@ -110,10 +133,17 @@ TEST_CASE("a second run of a lab says what changed") {
   const Ran first = desk.profile("16 " + from_checkout("labs/16-bank-conflicts/starter.cu"));
   CHECK(has(first.out, "32-way conflict on line 26"));
   CHECK(!has(first.out, "before"));
-  const Ran second = desk.profile("16 " + from_checkout("solutions/16-bank-conflicts/kernel.cu"));
-  INFO(second.out);
-  CHECK(second.status == 0);
-  CHECK(has(second.out, "times as fast as before: bank conflicts 4.1 million to 0"));
+  // One that repeats it, as for its page, says the same.
+  for (int run = 0; run < 2; ++run) {
+    const Ran next = desk.profile("16 " + from_checkout("solutions/16-bank-conflicts/kernel.cu"));
+    INFO(next.out);
+    CHECK(next.status == 0);
+    CHECK(has(next.out, "times as fast as before: bank conflicts 4.1 million to 0"));
+  }
+  if (lacks_nvcc()) return;
+  REQUIRE(desk.profile("25 " + from_checkout("labs/25-round-trips/starter.cu")).status == 0);
+  CHECK(has(desk.profile("25 " + from_checkout("solutions/25-round-trips/kernel.cu")).out,
+            "times as fast as before, for the whole call: launches 99 to 34"));
 }
 
 TEST_CASE("with no figures, or wrong usage, profile says why") {
@@ -134,6 +164,7 @@ TEST_CASE("with no figures, or wrong usage, profile says why") {
          "There is transpose");
   if (lacks_nvcc()) return;
   expect("a.cu", 1, "There is no profile");
+  expect(from_checkout("grader/cost/causes.cu") + " -- nothing", 3, "no kernel was launched");
   expect(from_checkout("grader/cost/causes.cu") + " -- refused", 1, "2,048");
 }
 

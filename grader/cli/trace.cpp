@@ -19,7 +19,7 @@ using grade::Result;
 
 Exit list_cases(const grade::Request& request) {
   for (const lab::Case& one : lab::cases_of(*request.lab, request.seed)) {
-    if (one.devices == lab::Case::Devices::gpu) continue;
+    if (one.devices == lab::Case::Devices::gpu || one.pace) continue;
     fmt::print("{:<22} {:<9} {}\n", one.id, name_of(one.check),
                grade::describe_launch(one.make().launch));
   }
@@ -85,7 +85,7 @@ Exit run_trace(const Parse& parse) {
   };
   std::vector<report::NextStep> others;
   for (const grade::Evidence& other : result.evidence) {
-    if (other.case_id == trace->case_id) continue;
+    if (other.case_id == trace->case_id || other.is_timed) continue;
     others.push_back({"draw " + other.label, command("trace", other.case_id)});
   }
   if (svg.path) svg.write(report::trace::to_svg(*trace, contents));

@@ -99,7 +99,8 @@ TEST_CASE("every sample's trace agrees with its verdict") {
       const Trace& trace = *traced;
       check_marks(trace);
       CHECK(to_page(result, trace, {request.source.bytes}).size() < 2'000'000);
-      REQUIRE(trace.findings.empty() == (result.verdict == grade::Verdict::pass));
+      REQUIRE(trace.findings.empty() ==
+              (result.verdict == grade::Verdict::pass || result.evidence.at(0).is_timed));
       if (trace.host) check_history(trace);
       if (trace.findings.empty()) continue;
       CHECK(trace.case_id == result.evidence.at(0).case_id);

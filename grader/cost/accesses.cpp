@@ -1,5 +1,7 @@
 // The profiler's part for accesses: what each takes of L1, of L2 and of its warp's time.
 #include <algorithm>
+#include <functional>
+#include <string_view>
 
 #include "cost/profiler.hpp"
 #include "ptx/debug_info.hpp"
@@ -145,6 +147,7 @@ void Profiler::access_global(const sim::Access& access) {
   Traffic& traffic = sums_.arrays[array_of(access, touched)];
   Tally& counts = site_sums_->counts;
   block_->work += static_cast<double>(lines.size()) / 2;
+  follow_wait(access);
   if (spinning_site_) follow_handover(access);
   if (site_->price->is_atomic) {
     queue_atomic(access);
@@ -192,6 +195,39 @@ void Profiler::access_global(const sim::Access& access) {
             : bursts > 0  ? kMissLatency
                           : Cycles{} + h100::kL1Latency,
             missed, l2);
+}
+
+// Reads that go past L1 queue for their address.
+// How often a warp polls before another block answers depends on the simulator's order, and not on
+// a GPU's. So once the answer has come, the wait counts as one poll.
+void Profiler::follow_wait(const sim::Access& access) {
+  if (access.changes || !(site_->price->skips_l1 || site_->price->is_atomic)) {
+    wait_->site = nullptr;
+    return;
+  }
+  std::uint64_t value = 0;
+  for (const unsigned lane : sim::Lanes(access.by.lanes)) {
+    const auto* bytes = reinterpret_cast<const char*>(access.region->data);
+    value += std::hash<std::string_view>()({bytes + (*access.offsets)[lane], access.size});
+  }
+  const std::uint64_t place =
+      access.region->start + (*access.offsets)[sim::first_lane(access.by.lanes)];
+  if (wait_->site != site_ || wait_->place != place) {
+    *wait_ = {site_, place, value, block_->timeline.time()};
+    if (site_->price->is_atomic) return;
+    site_sums_->loads[Unit::queue] += h100::kUncachedReadTurn;
+    queues_.add(place, h100::kUncachedReadTurn, access.by.resident.block);
+  } else if (std::exchange(wait_->value, value) != value) {
+    block_->timeline.go_back_to(wait_->start);
+  }
+}
+
+// It is charged as a load that L1 lacks, and for which nothing waits.
+void Profiler::prefetched(const sim::Access& access) {
+  const sim::Region everywhere;
+  const check::CacheLines touched({access.by, &everywhere, access.offsets, 1});
+  const auto count = static_cast<double>(touched.lines().size());
+  take_time(false, std::max(h100::kL1Tag * count, 1.0), Cycles{}, count, count * h100::kL2ReadLine);
 }
 
 // A flag is one lane's, or the same for all.

@@ -128,17 +128,20 @@ class Joiner {
   std::map<Place, std::pair<unsigned, std::uint64_t>> aligned_;  // by base: a size, and an offset
 };
 
-// Whether the first is a poll of global memory, whose value decides a branch that follows at once.
-bool is_tested_poll(std::span<const ptx::Instruction> code) {
-  const ptx::Instruction& poll = code.front();
+bool polls_global_memory(const ptx::Instruction& poll) {
   const std::string_view opcode = poll.opcode;
   const bool polls = is_among(" atom ", poll)
                          ? !contains(opcode, ".cas")
                          : is_among(" ld ", poll) &&
                                (contains(opcode, ".volatile") || contains(opcode, ".acquire") ||
                                 contains(opcode, ".relaxed"));
-  if (!polls || contains(opcode, ".shared") || poll.operands.empty()) return false;
-  std::uint32_t value = poll.operands[0].index;
+  return polls && !contains(opcode, ".shared");
+}
+
+// Whether the first one's result decides a branch that follows at once.
+bool is_tested(std::span<const ptx::Instruction> code) {
+  if (code.front().operands.empty()) return false;
+  std::uint32_t value = code.front().operands[0].index;
   for (const ptx::Instruction& next : code.subspan(1, std::min(code.size() - 1, kLongestSpin))) {
     if (next.guard && next.guard->index == value && is_among(" bra ", next)) return true;
     if (next.operands.empty() || ends_run(next)) break;
@@ -175,7 +178,9 @@ void join_accesses(const ptx::Function& function, const KnownBits& known,
 
 void mark_spins(const ptx::Function& function, std::vector<Price>& prices) {
   for (std::size_t i = 0; i < function.instructions.size(); ++i) {
-    prices[i].may_spin = is_tested_poll(std::span(function.instructions).subspan(i));
+    const auto rest = std::span(function.instructions).subspan(i);
+    prices[i].may_spin = polls_global_memory(rest.front()) && is_tested(rest);
+    prices[i].watches_clock = is_among(" mov ", rest.front()) && is_tested(rest);
   }
 }
 

@@ -16,7 +16,8 @@ bool is_memory(Unit unit) {
 std::optional<Cause> waste_in(const LineProfile& line, Unit unit) {
   const Tally& counts = line.counts;
   // The caches may make up for all of it.
-  if (unit == Unit::dram && counts.memory_bytes < 1.5 * counts.global_bytes) return std::nullopt;
+  const double moved = line.loads[Unit::dram] * h100::kCyclesInMicrosecond * h100::kDramRate;
+  if (unit == Unit::dram && moved < 1.5 * counts.global_bytes) return std::nullopt;
   if (counts.constant_reads > 4 * (counts.global_requests + counts.shared_requests))
     return Cause::warp_calls;
   if (counts.local_requests > counts.global_requests + counts.shared_requests) {
@@ -45,11 +46,14 @@ Cause cause_in_memory(const KernelProfile& kernel, const LineProfile& line, Unit
 Cause cause_of_waiting(const KernelProfile& kernel, const LineProfile& line) {
   const bool loads = line.counts.global_requests > 0;
   const double held = resident_blocks(kernel) / static_cast<double>(kernel.occupancy.blocks);
-  if (held == 1 && kernel.occupancy.share <= 0.25) return Cause::occupancy;
+  const bool has_more_blocks = static_cast<double>(kernel.shape.grid.count()) >
+                               resident_blocks(kernel) * h100::kMultiprocessors;
+  if (held == 1 && kernel.occupancy.share <= 0.25)
+    return has_more_blocks || loads ? Cause::occupancy : Cause::few_warps;
   if (loads && kernel.counts.global_bytes > 4 * kernel.counts.memory_bytes) return Cause::rereading;
   if (loads && line.counts.global_bytes < 400 * line.counts.global_requests)
     return Cause::narrow_loads;
-  return held <= 0.5 ? Cause::few_blocks : Cause::dependent_chain;
+  return held <= 0.5 ? Cause::few_warps : Cause::dependent_chain;
 }
 
 // Its instructions that neither are multiply-adds nor fetch their operands from shared memory.
@@ -87,8 +91,10 @@ Bottleneck bottleneck_of(const KernelProfile& kernel) {
     if (wasteful == nullptr || other.loads[unit] > wasteful->loads[unit]) wasteful = &other;
   }
   const auto at = [&](Cause cause) { return Bottleneck{cause, &kernel, line}; };
+  if (unit == Unit::queue && line->counts.atomics > 0) return at(Cause::contention);
   if (unit == Unit::queue)
-    return at(line->counts.atomics > 0 ? Cause::contention : Cause::serial_calls);
+    return at(line->counts.sectors > 0 && line->counts.local_requests == 0 ? Cause::rereading
+                                                                           : Cause::serial_calls);
   if (unit == Unit::handover) return at(Cause::single_file);
   if (kernel.shape.threads() <= sim::kWarpSize) return at(Cause::few_threads);
   if (static_cast<double>(kernel.shape.grid.count()) < h100::kMultiprocessors / 2)

@@ -7,6 +7,7 @@ namespace clinic::cost {
 
 enum class Cause {
   few_blocks,
+  few_warps,  // on each multiprocessor, though all have some
   few_threads,
   single_file,
   small_blocks,  // so many that starting them takes the time

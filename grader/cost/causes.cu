@@ -117,6 +117,11 @@ __global__ void writes_slowly(int* out) {
 
 __global__ void looks_up(const int* places, float* out) { out[id()] = table[places[id()]]; }
 
+template <int kFactor>
+__global__ void strided(const float* in, float* out, int stride, int turn) {
+  out[id()] = kFactor * in[(id() * stride + 32 * turn) % kCount];
+}
+
 int main(int argc, char** argv) {
   float *in, *out;
   cudaMalloc(&in, kCount * sizeof(float));
@@ -131,6 +136,15 @@ int main(int argc, char** argv) {
     puts("repeated");
     return 1;
   }
+  if (task == "vary") {
+    for (const int shared : {0, 150'000, 150'000}) {
+      cudaFuncSetAttribute(occupancy, cudaFuncAttributeMaxDynamicSharedMemorySize, 150'000);
+      occupancy<<<8192, 128, shared>>>(in, out);
+    }
+    for (int i = 0; i < 400; ++i) strided<1><<<kCount / 256, 256>>>(in, out, i < 200 ? 1 : 8, i);
+    strided<2><<<1, 32>>>(in, out, 1, 0);
+  }
+  if (task == "stray") bandwidth<<<kCount / 1024 + 1, 256>>>((float4*)in, (float4*)out);
   if (task == "refused") launches<<<1, 2048>>>();
   if (!task.empty()) return 0;
 

@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -59,6 +60,8 @@ void judge(const char* set) {
   REQUIRE(kernels.size() >= 40);
   int within_two = 0;
   int pairs = 0;
+  int exact = 0;
+  std::vector<double> ratios;
   for (const auto& entry : kernels) {
     const auto& [name, kernel] = entry;
     const auto& measured = kernel.measured;
@@ -71,7 +74,9 @@ void judge(const char* set) {
     if (passes <= measured.at("shared_passes")) {
       CHECK(std::abs(kernel.counted("bank_conflicts") - (passes - measured.at("ideal_passes"))) <=
             0.02 * passes);
+      ++exact;
     }
+    ratios.push_back(kernel.estimate() / measured.at("microseconds"));
     within_two += std::abs(std::log2(kernel.estimate() / measured.at("microseconds"))) <= 1 ? 1 : 0;
     for (const auto& other : kernels) {
       if (!other.first.starts_with(name.substr(0, name.find("__") + 2))) continue;
@@ -82,8 +87,12 @@ void judge(const char* set) {
   }
   CHECK(pairs >= 20);
   CHECK(10 * within_two >= 9 * std::ssize(kernels));
-  fmt::print("{}: {} of {} estimates are within a factor of two; {} pairs differ by 1.5\n", set,
-             within_two, kernels.size(), pairs);
+  std::ranges::sort(ratios);
+  fmt::print(
+      "{}: {} kernels, {} with conflicts compared, {} within a factor of two, {} pairs; estimate "
+      "over time {:.2f} to {:.2f}, median {:.2f}\n",
+      set, kernels.size(), exact, within_two, pairs, ratios.front(), ratios.back(),
+      ratios[ratios.size() / 2]);
 }
 
 TEST_CASE("counts, estimates and orders hold on an H100's kernels" *

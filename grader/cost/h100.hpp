@@ -29,6 +29,7 @@ inline constexpr double kL2Latency = 320;
 inline constexpr double kDramLatency = 760;
 inline constexpr double kMissGap = 7;  // between one warp's requests to L2
 inline constexpr double kFenceLatency = 660;
+inline constexpr double kSystemFenceLatency = 1240;
 inline constexpr double kBarrierLatency = 14;
 inline constexpr double kBranchLatency = 12;
 inline constexpr double kBlockTurnover = 450;  // from one block's end to the next's start
@@ -39,6 +40,10 @@ inline constexpr double kL1Tag = 0.27;      // for each cache line of a request
 inline constexpr double kPortLine = 1.5;    // for each that goes to or from L2
 inline constexpr double kConstantRead = 2;  // for each address
 inline constexpr double kSharedSwap = 9.5;  // for each turn of an atomic that is a loop of swaps
+
+// Where more instructions than this take turns, fetching them makes each so many times slower.
+inline constexpr double kCachedInstructions = 2048;
+inline constexpr double kUncachedIssue = 1.45;
 
 // Of L2: for each sector, and for each cache line.
 inline constexpr double kL2ReadSector = 0.0084;
@@ -56,6 +61,7 @@ inline constexpr double kDramLoneWrite = 230;
 
 // What goes one at a time. Atomics within so many bytes queue for one part of L2.
 inline constexpr unsigned kAtomicQueueBytes = 512;
+inline constexpr double kUncachedReadTurn = 0.58;  // of one address
 inline constexpr double kAtomicTurn = 1.45;
 inline constexpr double kRealAtomicTurn = 3.5;  // of floating point, on one address
 inline constexpr double kSwapTurn = 670;        // for each compare-and-swap that succeeds
@@ -70,8 +76,9 @@ inline constexpr double kOtherCall = 5.5;
 inline constexpr double kWait = 5.6;
 inline constexpr double kCopy = 3.4;
 inline constexpr double kFill = 1;
-inline constexpr double kAllocation = 33;  // and the same to free it
-inline constexpr double kPoolAllocation = 0.6;
+inline constexpr double kRecord = 1;            // of an event
+inline constexpr double kAllocation = 33;       // and the same to free it
+inline constexpr double kPoolAllocation = 0.6;  // once the pool has memory
 inline constexpr double kPinnedAllocation = 385;
 inline constexpr double kPageableByte = 1 / 12'900.0;
 inline constexpr double kPinnedByte = 1 / 53'600.0;

@@ -1,6 +1,7 @@
 #include "cost/prices.hpp"
 
 #include <algorithm>
+#include <array>
 #include <string_view>
 
 #include "cost/assembler.hpp"
@@ -28,10 +29,11 @@ constexpr auto kRules = std::to_array<Rule>({
     {" ld st ", ".param", {}},
     {" ld ", ".const", {0.5, 4}},  // often a mere operand
     {" ld ", "", {1, h100::kSharedLatency}},
-    {" st atom red bra brx call nanosleep ", "", {1}},
+    {" st atom red prefetch bra brx call nanosleep ", "", {1}},
     {" bar barrier ", ".warp", {1}},
     {" bar barrier ", "", {1, 0, Unit::barriers, 2}},
     {" membar fence ", ".cta", {1, h100::kSharedLatency}},
+    {" membar fence ", ".sys", {1, h100::kSystemFenceLatency, Unit::l1, 60}},
     {" membar fence ", "", {1, h100::kFenceLatency, Unit::l1, 16}},
     {" shfl ", "", {1, 24, Unit::l1, 1}},
     {" redux ", "", {1, 45, Unit::special, 2}},
@@ -45,6 +47,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {" div rem ", "64", {70, 300, Unit::integer, 30}},
     {" div rem ", "", {18, 100, Unit::integer, 6}},
     {" ex2 lg2 sin cos tanh ", "", {2, 23, Unit::special, 2, 1}},
+    {" fns ", "", {40, 235, Unit::integer, 13}},
     {" popc clz bfind brev ", "", {1, 20, Unit::special, 2}},
     {" cvt ", "f64", {1, 19, Unit::special, 2}},
     {" cvt ", "i.", {1, 20, Unit::special, 2}},
@@ -60,6 +63,8 @@ constexpr auto kRules = std::to_array<Rule>({
     {" mul mad ", "64", {4, 16, Unit::integer, 2}},
     {" add sub shl ", "64", {1.25, 5}},
     {" add sub shl mul mad ", "", {1, 4}},
+    {" min max ", "64", {4, 13, Unit::integer, 2}},
+    {" setp selp ", "64", {2, 8, Unit::integer, 1}},
     {"", "", {1, 5, Unit::integer, 0.5}},
 });
 // clang-format on
@@ -90,6 +95,17 @@ void price_atomic(const ptx::Instruction& instruction, const KnownBits& known, P
       is_word && !replaces && (counts || known.of(instruction.operands[at]).is_uniform);
 }
 
+// The assembler puts a fence of the same scope before it.
+void add_fence_of_release(std::string_view opcode, Price& price) {
+  if (!contains(opcode, ".release") && !contains(opcode, ".acq_rel")) return;
+  const Price fence = price_of("fence" + std::string(opcode.substr(opcode.find('.'))));
+  price.issue += fence.issue;
+  price.latency = fence.latency;
+  price.unit = fence.unit;
+  price.cycles = fence.cycles;
+  price.has_branch = true;
+}
+
 std::vector<Price> ptx_prices(const ptx::Function& function) {
   const KnownBits known(function);
   std::vector<Price> prices;
@@ -99,10 +115,12 @@ std::vector<Price> ptx_prices(const ptx::Function& function) {
     if (name == "atom" || name == "red") price_atomic(instruction, known, price);
     price.has_branch =
         (name == "div" || name == "rcp" || name == "sqrt") && contains(instruction.opcode, ".rn");
+    if (name != "fence") add_fence_of_release(instruction.opcode, price);
     if (name != "ld" || instruction.operands.size() < 2) continue;
     price.is_uniform = known.of(instruction.operands[1]).is_uniform;
-    price.skips_l1 = contains(instruction.opcode, ".volatile") ||
-                     contains(instruction.opcode, ".cg") || contains(instruction.opcode, ".cv");
+    price.skips_l1 =
+        std::ranges::any_of(std::array{".volatile", ".cg", ".cv", ".relaxed", ".acquire"},
+                            [&](const char* word) { return contains(instruction.opcode, word); });
   }
   join_accesses(function, known, prices);
   mark_spins(function, prices);

@@ -23,7 +23,8 @@ struct Price {
   std::uint8_t joined_skip = 0;
   bool is_joined_to_earlier = false;
 
-  bool has_branch = false;  // round a routine for rare operands, so nothing moves past it
+  bool has_branch = false;  // round a routine for rare operands, or a fence: nothing moves past it
+  bool watches_clock = false;  // if it reads the clock at all, that decides a branch
   bool is_unrolled =
       false;  // the branch of a loop that runs four turns at once, then two, then one
   bool is_predicate = false;  // a branch so short that the assembler makes none

@@ -27,11 +27,13 @@ void LineProfile::take_worst(unsigned other_ways, const std::optional<Request>& 
 void KernelProfile::add(const KernelProfile& other) {
   const double time_share =
       other.total_microseconds() / (total_microseconds() + other.total_microseconds());
+  varies |=
+      std::max(microseconds, other.microseconds) > 1.5 * std::min(microseconds, other.microseconds);
   launches += other.launches;
   const double share = static_cast<double>(other.launches) / static_cast<double>(launches);
   blend(*this, other, share);
   blend(microseconds, other.microseconds, share);
-  blend(simulated, other.simulated, share);
+  simulated = std::min(simulated, other.simulated);
   reads_unknown |= other.reads_unknown;
   if (other.slowest_microseconds > slowest_microseconds) {
     shape = other.shape;

@@ -124,7 +124,8 @@ struct KernelProfile {
   double slowest_microseconds = 0;
   compile::Resources resources;
 
-  double simulated = 1;        // the share of blocks
+  bool varies = false;         // Its launches' estimates are far apart.
+  double simulated = 1;        // the share of blocks, at the least
   bool reads_unknown = false;  // data that blocks which were left out would have written
 
   Tally counts;

@@ -11,6 +11,9 @@
 namespace clinic::cost {
 namespace {
 
+// Cycles, and few enough that a wait on the clock's lower 32 bits cannot miss its end.
+constexpr double kLongestSkip = 1 << 24;
+
 KernelProfile blank_profile(const sim::Program& program, const compile::Resources& resources,
                             const sim::Launch& launch) {
   const std::string& symbol = program.kernel_function().name;
@@ -79,6 +82,7 @@ void Profiler::block_started(sim::Resident resident) {
   Block& block = blocks_[resident.seat];
   block.timeline.start((kernel_.shape.block.count() + sim::kWarpSize - 1) / sim::kWarpSize, rows_);
   block.work = 0;
+  block.waits = {};
   l1_.start_block();
 }
 
@@ -88,6 +92,7 @@ void Profiler::block_ended(sim::Resident resident) {
   sums_.times.waiting += times.waiting;
   sums_.times.alone += times.alone;
   sums_.times.tail += times.tail;
+  sums_.times.issue += times.issue;
   ++sums_.blocks;
   slowest_ = {later_of(slowest_.waiting, times.waiting), later_of(slowest_.alone, times.alone)};
   sampler_.ended(block.work);
@@ -116,6 +121,7 @@ void Profiler::ran(const sim::Stretch& stretch) {
   sums[end].lanes -= lanes;
 
   block_ = &blocks_[by.resident.seat];
+  wait_ = &block_->waits[by.warp];
   site_ = &sites_[base + end - 1];
   site_sums_ = &sums[end - 1];
   block_->work += end - first;
@@ -135,6 +141,18 @@ void Profiler::slept(std::uint32_t nanoseconds) {
   const double cycles = std::min(nanoseconds, 1'000'000U) * h100::kCyclesInMicrosecond / 1000;
   block_->timeline.pause(cycles);
   site_sums_->loads[Unit::latency] += cycles;
+}
+
+// A loop that waits for the clock takes ever longer turns, so that a long wait is soon simulated.
+std::optional<std::uint64_t> Profiler::clock(bool in_nanoseconds) {
+  Timeline& timeline = block_->timeline;
+  if (site_->price->watches_clock && wait_->site != site_) *wait_ = {site_, 0, 0, timeline.time()};
+  if (site_->price->watches_clock) {
+    const double skipped = std::min((timeline.time() - wait_->start)[0] / 64, kLongestSkip);
+    timeline.pause(skipped);
+    site_sums_->loads[Unit::latency] += skipped;
+  }
+  return timeline.time()[0] * (in_nanoseconds ? 1000 / h100::kCyclesInMicrosecond : 1);
 }
 
 Profiler::Sums Profiler::scaled_sums() const {
@@ -200,10 +218,22 @@ double Profiler::add_dram(Sums& sums) const {
   return std::min(2 * from_dram / from_l2, 1.0);
 }
 
-// The PTX has no spills, so they are taken to be run as often as the mean instruction.
+// The size of the code in which the time is spent. What seldom runs adds little to it.
+double Profiler::hot_instructions(const Sums& sums) const {
+  double issued = 0;
+  double squares = 1;
+  for (std::size_t i = 0; i < sites_.size(); ++i) {
+    issued += sums.sites[i].runs * sites_[i].price->issue;
+    squares += sums.sites[i].runs * sums.sites[i].runs * sites_[i].price->issue;
+  }
+  return issued * issued / squares;
+}
+
+// The PTX has no spills, so they are taken to be run as often as the mean of what runs at all.
 void Profiler::add_spills(const Sums& sums, LineProfile& line) const {
   double runs = 0;
-  for (const SiteSums& site : sums.sites) runs += site.runs / static_cast<double>(sites_.size());
+  const auto live = std::ranges::count_if(sums.sites, [](auto& site) { return site.runs >= 0.5; });
+  for (const SiteSums& site : sums.sites) runs += site.runs / static_cast<double>(live);
   const double stores = runs * static_cast<double>(kernel_.resources.spill_stores) / 4;
   const double loads = runs * static_cast<double>(kernel_.resources.spill_loads) / 4;
   line.counts.instructions += stores + loads;
@@ -221,6 +251,9 @@ KernelProfile Profiler::profile() const {
   const double far = add_dram(sums);
   double queued = 0;
   for (const SiteSums& site : sums.sites) queued += site.loads[Unit::queue];
+  const double lopsided = sums.times.issue[1] / std::max(sums.times.issue[0], 1.0);
+  const double fetch =
+      hot_instructions(sums) > h100::kCachedInstructions ? h100::kUncachedIssue : 1;
   const double longest_queue = queues_.longest(1 / kernel.simulated);
 
   std::map<std::pair<std::string_view, int>, LineProfile> lines;
@@ -236,8 +269,8 @@ KernelProfile Profiler::profile() const {
     if (i == spinning_site_ && handovers_.longest() > sums_.blocks / 2 && sums_.blocks > 8) {
       loads[Unit::handover] = handovers_.longest() / kernel.simulated * h100::kHandover;
     }
-    loads[Unit::issue] += runs * price->issue / h100::kSchedulers;
-    loads[price->unit] += runs * price->cycles;
+    loads[Unit::issue] += runs * price->issue / h100::kSchedulers * lopsided * fetch;
+    loads[price->unit] += runs * price->cycles * (price->unit < Unit::barriers ? lopsided : 1);
     loads[Unit::latency] += runs * price->latency;
 
     const std::string_view file =

@@ -28,7 +28,9 @@ class Profiler final : public sim::Observer, public sim::Follower {
   void ran(const sim::Stretch& stretch) override;
   void accessed(const sim::Access& made) override;
   void accessed_local(const sim::Access& access) override;
+  void prefetched(const sim::Access& access) override;
   void slept(std::uint32_t nanoseconds) override;
+  std::optional<std::uint64_t> clock(bool in_nanoseconds) override;
 
   // Of the whole launch, from the blocks that have ended.
   [[nodiscard]] KernelProfile profile() const;
@@ -84,8 +86,17 @@ class Profiler final : public sim::Observer, public sim::Follower {
     unsigned remainders = 0;  // of the turns after which lanes have left, in fours, all or-ed
   };
 
+  // A warp's polls of one place in memory, or of the clock, with no other access between them.
+  struct Wait {
+    const Site* site = nullptr;
+    std::uint64_t place = 0;
+    std::uint64_t value = 0;  // that the last one found
+    Cycles start{};
+  };
+
   struct Block {
-    std::array<Loop, sim::kWarpSize> loops;  // by warp
+    std::array<Loop, sim::kWarpSize> loops;  // these two by warp
+    std::array<Wait, sim::kWarpSize> waits;
     Timeline timeline;
     double work = 0;
   };
@@ -96,12 +107,14 @@ class Profiler final : public sim::Observer, public sim::Follower {
   void access_shared(const sim::Access& access);
   void access_global(const sim::Access& access);
   std::size_t array_of(const sim::Access& access, const check::CacheLines& touched);
+  void follow_wait(const sim::Access& access);
   void follow_handover(const sim::Access& access);
   void queue_atomic(const sim::Access& access);
   void take_time(bool is_global, double passes, Cycles latency, double lines = 0, double l2 = 0);
 
   [[nodiscard]] Sums scaled_sums() const;
   [[nodiscard]] double add_dram(Sums& sums) const;
+  [[nodiscard]] double hot_instructions(const Sums& sums) const;
   void add_spills(const Sums& sums, LineProfile& line) const;
 
   const sim::Program& program_;
@@ -126,6 +139,7 @@ class Profiler final : public sim::Observer, public sim::Follower {
 
   // At the last instruction that was run.
   Block* block_ = nullptr;
+  Wait* wait_ = nullptr;
   Site* site_ = nullptr;
   SiteSums* site_sums_ = nullptr;
 };

@@ -27,12 +27,14 @@ class Timeline {
     Cycles waiting{};  // along its longest chain
     Cycles alone{};    // with its warps' contest for the multiprocessor too
     Cycles tail{};     // for its traffic with L2 after its last barrier
+    Cycles issue{};    // the slots of its mean scheduler, and of its busiest
   };
 
   // Time runs on from the block before, so that what that left in the registers is long ready.
   void start(std::size_t warps, std::size_t rows) {
     warps_.resize(warps, {.ready = std::vector<Cycles>(warps == warps_.size() ? 0 : rows)});
     times_ = {};
+    slots_ = {};
     has_met_ = false;
   }
 
@@ -53,6 +55,7 @@ class Timeline {
       slots += price++->issue;
     }
     issue_ += slots / h100::kSchedulers;
+    slots_[index % slots_.size()] += slots;
     warp.floor = floor;
     warp.issued = issued;
     last_ = {&warp, &code.back(), start};
@@ -60,7 +63,7 @@ class Timeline {
     ready[0] = Cycles{};
   }
 
-  // These three are of the last instruction that was run. `traffic` is cycles of the way to L2.
+  // These are of the last instruction that was run. `traffic` is cycles of the way to L2.
   void accessed(bool is_global, double passes, Cycles latency, double traffic) {
     auto& [warp, instruction, start] = last_;
     passes_ += passes;
@@ -85,6 +88,10 @@ class Timeline {
     last_.warp->ready[0] = Cycles{};
   }
   void pause(double cycles) { last_.warp->floor = last_.warp->issued += cycles; }
+  [[nodiscard]] Cycles time() const { return last_.warp->issued; }
+  void go_back_to(Cycles time) {
+    last_.warp->floor = last_.warp->issued = last_.warp->port_free = last_.start = time;
+  }
 
   // At a barrier, and at the block's end.
   const Times& meet() {
@@ -100,6 +107,7 @@ class Timeline {
     times_.alone += Cycles{std::sqrt(squares[0]), std::sqrt(squares[1])};
     times_.tail = Cycles{} + (std::exchange(has_met_, true) ? traffic_ : 0);
     traffic_ = 0;
+    times_.issue = shares_of_schedulers();
     for (Warp& warp : warps_) warp.floor = warp.issued = end;
     now_ = end;
     return times_;
@@ -120,6 +128,12 @@ class Timeline {
     std::array<Store, 2> stores{};  // the last to shared memory, and to global
     std::vector<Cycles> ready;      // by row
   };
+
+  // Warps go to the schedulers in turn. Only if they come in fours does each block load them alike.
+  [[nodiscard]] Cycles shares_of_schedulers() const {
+    const double mean = (slots_[0] + slots_[1] + slots_[2] + slots_[3]) / h100::kSchedulers;
+    return Cycles{mean, warps_.size() % slots_.size() == 0 ? std::ranges::max(slots_) : mean};
+  }
 
   void end_stretch(const Price& price) {
     switch (last_.instruction->op) {
@@ -150,6 +164,7 @@ class Timeline {
   double issue_ = 0;  // these three since the last barrier
   double passes_ = 0;
   double traffic_ = 0;
+  std::array<double, 4> slots_{};  // by scheduler
   bool has_met_ = false;
   Times times_;
 };

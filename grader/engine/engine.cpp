@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include "check/counter.hpp"
@@ -18,8 +19,8 @@ using check::Run;
 using Checks = check::Options::Checks;
 using Ending = sim::Ending::Kind;
 
-// The reversed run stops after so many steps.
-constexpr std::uint64_t kReversedSteps = 10'000'000;
+// The reversed run, and that of a few blocks, stop after so many steps.
+constexpr std::uint64_t kRerunSteps = 10'000'000;
 
 // Threads that only wait get this fraction of a block's steps.
 constexpr std::uint64_t kWaitingShare = 50;
@@ -60,7 +61,7 @@ void take_ending(const sim::Ending& ending, Outcome& outcome) {
 void run_reversed(const sim::Program& debug, sim::Memory memory, sim::Launch launch,
                   const LaunchOptions& options, Outcome& outcome) {
   launch.schedule = launch.schedule == 1 ? 0 : 1;
-  launch.limits.launch_steps = std::min(launch.limits.launch_steps, kReversedSteps);
+  launch.limits.launch_steps = std::min(launch.limits.launch_steps, kRerunSteps);
   check::Inspection seen = check::inspect(
       debug, debug, memory, launch,
       {.observers = observers_of(Run::reversed, options), .on_race = options.on_race});
@@ -89,7 +90,7 @@ void run_optimised(const Kernel& kernel, sim::Memory& memory, sim::Launch launch
   launch.limits.holds_to_stack = true;
   memory.add_variables(program->module(), program->variables());
   if (options.fill_variables) options.fill_variables(*program, memory);
-  check::Options checks{.checks = Checks::alignment,
+  check::Options checks{.checks = options.sampling ? Checks::strays : Checks::alignment,
                         .observers = observers_of(Run::optimised, options)};
   check::Counter counter;
   if (options.count) checks.observers.push_back(&counter);
@@ -104,9 +105,12 @@ void run_optimised(const Kernel& kernel, sim::Memory& memory, sim::Launch launch
   outcome.work += seen.ending.work;
   if (!outcome.findings.empty()) return;
 
-  if (!seen.findings.empty()) {
-    for (Finding& finding : seen.findings) finding.run = Run::optimised;
-    outcome.findings = std::move(seen.findings);
+  for (Finding& finding : seen.findings) finding.run = Run::optimised;
+  outcome.findings = std::move(seen.findings);
+  // An access out of bounds may be the optimiser's own, so the profile still stands.
+  const auto is_outside = [](const Finding& one) { return one.fault == check::Fault::outside; };
+  if (!outcome.findings.empty() && (seen.ending.kind != Ending::finished ||
+                                    !std::ranges::all_of(outcome.findings, is_outside))) {
     outcome.gpu_fault = seen.gpu_fault;
     outcome.status = Outcome::Status::stopped;
   } else if (seen.ending.kind == Ending::finished) {
@@ -118,6 +122,63 @@ void run_optimised(const Kernel& kernel, sim::Memory& memory, sim::Launch launch
     take_ending(seen.ending, outcome);
     leave_unjudged();
   }
+}
+
+// Those that were asked for, and then only such as they wait for.
+class FewBlocks final : public sim::Follower {
+ public:
+  explicit FewBlocks(std::vector<std::uint32_t> ranks) : ranks_(std::move(ranks)) {}
+
+  std::optional<std::uint32_t> next_block(bool is_needed) override {
+    for (const std::uint32_t rank : ranks_) {
+      if (started_.insert(rank).second) return rank;
+    }
+    if (!is_needed) return std::nullopt;
+    while (!started_.insert(next_).second) ++next_;
+    return next_;
+  }
+
+ private:
+  std::vector<std::uint32_t> ranks_;
+  std::set<std::uint32_t> started_;
+  std::uint32_t next_ = 0;
+};
+
+// An answer may have code that only a large launch reaches. So the debug build runs the blocks that
+// seemed to go out of bounds, and those at the grid's ends. Its findings replace the optimised
+// run's.
+void check_few_blocks(const sim::Program& debug, sim::Memory& memory, sim::Launch launch,
+                      Outcome& outcome) {
+  std::vector<std::uint32_t> ranks;
+  for (const Finding& suspicion : std::exchange(outcome.findings, {}))
+    ranks.push_back(suspicion.sites.at(0).threads.value().id.block);
+  const auto last = static_cast<std::uint32_t>(launch.shape.grid.count() - 1);
+  ranks.insert(ranks.end(), {last, 0, std::min(last, 1U)});
+  FewBlocks blocks(ranks);
+  launch.follower = &blocks;
+  launch.limits.launch_steps = kRerunSteps;
+  launch.limits.printed_bytes = 0;
+  check::Inspection seen = check::inspect(debug, debug, memory, launch, {});
+  using enum check::Kind;
+  for (Finding& finding : seen.findings) {
+    if (finding.kind == race || finding.kind == out_of_bounds ||
+        (finding.kind == divergent_barrier && seen.ending.work < kRerunSteps)) {
+      outcome.findings.push_back(std::move(finding));
+      outcome.gpu_fault = check::GpuFault::possible;
+    }
+  }
+}
+
+void run_profiled(const Kernel& kernel, sim::Memory& memory, const sim::Launch& launch,
+                  const LaunchOptions& options, Outcome& outcome) {
+  const auto count_as_written = [](sim::Region& region) { region.definedness = {}; };
+  memory.for_each(count_as_written);
+  const bool is_checked = options.checks == Checks::all && kernel.debug() != nullptr;
+  sim::Memory before;
+  if (is_checked) before = memory.copy();
+  run_optimised(kernel, memory, launch, options, outcome);
+  memory.for_each(count_as_written);
+  if (is_checked && outcome.profile) check_few_blocks(*kernel.debug(), before, launch, outcome);
 }
 
 }  // namespace
@@ -148,11 +209,12 @@ Outcome Engine::launch(const Kernel& kernel, sim::Launch launch, const LaunchOpt
   launch.limits.abandon = options.abandon;
   Outcome outcome{.status = Outcome::Status::finished};
   const sim::Program* debug = kernel.debug();
-  if (debug == nullptr || options.sampling) {
-    const auto count_as_written = [](sim::Region& region) { region.definedness = {}; };
-    if (options.sampling) memory_.for_each(count_as_written);
+  if (options.sampling) {
+    run_profiled(kernel, memory_, launch, options, outcome);
+    return outcome;
+  }
+  if (debug == nullptr) {
     run_optimised(kernel, memory_, launch, options, outcome);
-    if (options.sampling) memory_.for_each(count_as_written);
     return outcome;
   }
 

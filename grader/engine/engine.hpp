@@ -6,7 +6,8 @@
 //              `__activemask()` could hide a race;
 //   optimised  the optimised build, for its costs, the alignment of its wider accesses, and the
 //              stack that a recursion takes.
-// A launch that is profiled has only the last, which then changes memory.
+// A launch that is profiled has the last, which then changes memory. With all checks, a few of its
+// blocks then have the first.
 #pragma once
 
 #include <functional>

@@ -121,6 +121,7 @@ void diagnose(const lab::Lab& lab, CaseCache& cache, const Records& records, Res
       evidence.label = "the reported " + launch;
     } else if (one.pace) {
       evidence.label = "the timed " + launch;
+      evidence.is_timed = true;
     } else if (index == failing.front()) {
       evidence.label = (result.only_case ? "this " : "smallest failing ") + launch;
     } else if (adds_a_cause) {

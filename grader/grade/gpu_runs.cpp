@@ -55,8 +55,8 @@ class GpuRuns {
           record.on_gpu->failed() && !record.simulated->outcome.profile->is_sampled();
       if (is_wrong)
         record.simulated->outcome.remarks.emplace_back(
-            "The GPU's run of the timed case went wrong, so it has no measured time. That case is "
-            "not checked for races.");
+            "The GPU's run of the timed case went wrong, so it has no measured time. Only a few of "
+            "its blocks are checked for races.");
       record.on_gpu.reset();
     }
   }

@@ -2,6 +2,7 @@
 // hold a student's names and printing: whoever shows it escapes it.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -54,6 +55,7 @@ struct Evidence {
   std::string summary;  // "totals[0] is 1.5; the reference gives 2.25"
   std::vector<std::string> patterns;
   std::vector<WrongElement> elements;  // the first few
+  bool is_timed = false;               // a case for speed, which is too large to draw
 };
 
 // Of one launch, beside the reference solution's where the workbook has it.
@@ -73,7 +75,11 @@ struct Speed {
   std::vector<lab::Rung> rungs;
 
   [[nodiscard]] double times() const { return estimate / reference; }
-  [[nodiscard]] bool reaches(const lab::Rung& rung) const { return times() <= rung.times; }
+
+  // To a tenth of a microsecond, as a report shows the two.
+  [[nodiscard]] bool reaches(const lab::Rung& rung) const {
+    return std::round(10 * estimate) <= std::round(10 * rung.times * reference);
+  }
 };
 
 // Seconds on the wall clock. They overlap with work in the background, so each is only the wait.

@@ -19,7 +19,13 @@ constexpr unsigned kThreadsToSpare = 4;
 constexpr std::int64_t kLongLaunch = 16384;
 
 // What the cases of one check may take in all, in steps as `sim::Limits` counts them.
-constexpr std::uint64_t kMostWorkInCheck = 400'000'000;
+// Host code that is written for speed may launch a grid that fills the GPU, however small the case.
+std::uint64_t most_work_in_check(std::span<const lab::Case> cases) {
+  const auto is_timed_call = [](const lab::Case& one) {
+    return one.pace && one.host != compile::HostCode::none;
+  };
+  return std::ranges::any_of(cases, is_timed_call) ? 2'000'000'000 : 400'000'000;
+}
 
 // The first case of each check that did not pass.
 class Stops {
@@ -58,13 +64,14 @@ class WorkDone {
     const std::lock_guard lock(mutex_);
     std::uint64_t sum = 0;
     for (std::size_t i = 0; i < cases_.size(); ++i) {
-      if (cases_[i].check == check && (sum += work_[i]) > kMostWorkInCheck) return i;
+      if (cases_[i].check == check && (sum += work_[i]) > most_) return i;
     }
     return std::nullopt;
   }
 
  private:
   std::span<const lab::Case> cases_;
+  std::uint64_t most_ = most_work_in_check(cases_);
   std::mutex mutex_;
   std::vector<std::uint64_t> work_;
 };
@@ -110,9 +117,10 @@ void simulate(const TryCase& try_case, CaseCache& cache, std::span<const std::si
     const auto last = done.excess_at(check);
     if (!last || !records[*last].simulated || !records[*last].simulated->passed()) continue;
     engine::Outcome& outcome = records[*last].simulated->outcome;
-    outcome.findings = {{check::Kind::timeout,
-                         check::Fault::too_slow,
-                         {support::with_commas(kMostWorkInCheck), std::string(name_of(check))}}};
+    outcome.findings = {
+        {check::Kind::timeout,
+         check::Fault::too_slow,
+         {support::with_commas(most_work_in_check(cases)), std::string(name_of(check))}}};
     outcome.gpu_fault = check::GpuFault::possible;
   }
 }

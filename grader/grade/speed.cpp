@@ -45,15 +45,16 @@ void hold_to_speed(const lab::Case& one, Trial& trial) {
   if (!trial.passed()) return;
   const cost::Profile& profile = *trial.outcome.profile;
   const auto& [reference, rungs] = one.pace.value();
-  const double times = profile.microseconds() / reference;
-  if (times <= rungs.back().times && !profile.is_sampled()) return;
+  const Speed speed{.estimate = profile.microseconds(), .reference = reference};
+  if (speed.reaches(rungs.back()) && !profile.is_sampled()) return;
   const cost::Bottleneck bottleneck = cost::bottleneck_of(profile);
   const report::SpeedWording words = report::wording_of(bottleneck);
-  trial.outcome.findings.push_back({check::Kind::budget,
-                                    check::Fault::not_fast_enough,
-                                    {report::duration_text(profile.microseconds()),
-                                     report::times_text(times), words.diagnosis, words.advice},
-                                    {{{"", bottleneck.place().number}}}});
+  trial.outcome.findings.push_back(
+      {check::Kind::budget,
+       check::Fault::not_fast_enough,
+       {report::duration_text(profile.microseconds()), report::times_text(speed.times()),
+        words.diagnosis, words.advice},
+       {{{"", bottleneck.place().number}}}});
 }
 
 std::optional<Speed> speed_of(const lab::Case& one, const Trial& trial,

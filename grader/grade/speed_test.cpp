@@ -98,8 +98,11 @@ TEST_CASE("points slide with the estimate, and only full marks pass") {
 }
 
 TEST_CASE("what a sample of blocks would miss earns no points") {
-  for (const std::string& body : {"if (blockIdx.x == 777) " + idling(40'000),
-                                  std::string("if (i == 99999) __nanosleep(100000);")}) {
+  for (const std::string& body :
+       {"if (blockIdx.x == 777) " + idling(40'000),
+        std::string("if (i == 99999) __nanosleep(100000);"),
+        std::string(
+            "if (i == 99999) for (long long t = clock64(); clock64() - t < 3000000000;) {}")}) {
     const Result result = kernel_graded(body);
     CHECK_MESSAGE(result.score == 30, body);
     CHECK(result.speed.value().times() > 10);
@@ -109,6 +112,28 @@ TEST_CASE("what a sample of blocks would miss earns no points") {
     CHECK_MESSAGE(result.score == 30, body);
     CHECK(result.findings.at(0).kind == check::Kind::wrong_result);
     CHECK(!result.speed);
+  }
+}
+
+TEST_CASE("code that only the timed case reaches is checked too") {
+  const auto kind_of = [](const std::string& body) {
+    const Result result = kernel_graded(body);
+    CHECK_MESSAGE(result.score == 30, body);
+    CHECK(result.findings.at(0).line() == 3);
+    return result.findings.at(0).kind;
+  };
+  CHECK(kind_of("__shared__ volatile int s[256]; if (n > 100) s[threadIdx.x] = v, s[255 - "
+                "threadIdx.x];") == check::Kind::race);
+  CHECK(kind_of("if (i == 77777) v += in[n];") == check::Kind::out_of_bounds);
+  CHECK(kind_of("while (i == 77777 && *(volatile int*)in > 0) {}") == check::Kind::timeout);
+}
+
+TEST_CASE("a release costs its fence, and a prefetch its traffic") {
+  for (
+      const char* body :
+      {R"(for (int t = 0; t < 20; ++t) asm volatile("st.release.gpu.b32 [%0], %1;" :: "l"(out + i), "r"(v));)",
+       R"(for (int t = 0; t < 20; ++t) asm volatile("prefetch.L2 [%0];" :: "l"(in + (i + t) * 67 % n));)"}) {
+    CHECK_MESSAGE(kernel_graded(body).speed.value().times() > 4, body);
   }
 }
 

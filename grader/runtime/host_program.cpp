@@ -147,7 +147,7 @@ engine::Outcome HostProgram::run(const engine::Launch& given, const Options& opt
                 fmt::format("The simulator cannot hold more than {} MB of __device__ variables.",
                             kLabCapacity >> 20)};
   }
-  Settings settings{.schedule = options.schedule, .check_races = !options.sampling};
+  Settings settings{.schedule = options.schedule};
   std::optional<Profiling> profiling;
   if (options.sampling) settings.profiling = &profiling.emplace(*options.sampling, true);
   const Built nothing;

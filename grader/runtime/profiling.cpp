@@ -15,8 +15,11 @@ using cost::HostCost;
 // Once a kernel has had as much as one whole launch may take.
 constexpr cost::Sampling kThinSampling{300'000, 300'000, 300'000};
 
-// From so many times that on, a sampled launch stands for all later ones of its shape.
+// From so many times that on, a sample stands for later launches even if their data differs.
 constexpr double kMostShares = 3;
+
+// It stands for one launch in so many of those so far, or for so many that repeat it exactly.
+constexpr std::uint64_t kResampling = 16;
 
 constexpr std::uint64_t kMostLaunchesAfterSample = 20'000;
 
@@ -42,16 +45,23 @@ void Profiling::issued(const Operation& operation, const check::SourceLine& line
   is_busy_ |= is_work;
   const bool waits = operation.wait != HostWait::none && std::exchange(is_busy_, false);
   if (waits) wait_ = line;
+  has_pool_ &= !waits;
+  writes_ += is_work && operation.kind != launch && operation.direction != wire::Direction::to_host
+                 ? 1
+                 : 0;
 
   const std::uint64_t bytes = operation.bytes;
   const bool is_pinned = operation.memory == wire::Memory::pinned;
   const double on_device =
       static_cast<double>(bytes) / h100::kDramRate / h100::kCyclesInMicrosecond;
   if (operation.kind == allocation || operation.kind == release) {
+    const bool is_pooled = operation.stream != kHost && std::exchange(has_pool_, true);
     profile_.add({HostCost::Kind::allocation, line, 1, bytes,
-                  operation.stream != kHost ? h100::kPoolAllocation
-                  : is_pinned               ? h100::kPinnedAllocation
-                                            : h100::kAllocation});
+                  is_pooled   ? h100::kPoolAllocation
+                  : is_pinned ? h100::kPinnedAllocation
+                              : h100::kAllocation});
+  } else if (operation.kind == record) {
+    profile_.add({HostCost::Kind::other, line, 1, 0, h100::kRecord});
   } else if (operation.kind == fill) {
     profile_.add({HostCost::Kind::device_copy, line, 1, bytes, h100::kFill + on_device});
   } else if (operation.kind == copy && operation.direction == wire::Direction::device_to_device) {
@@ -91,6 +101,18 @@ void Profiling::follow_data(Buffers& buffers, const Call& call, const LaunchObse
   }
 }
 
+bool Profiling::has_sample_for(const History& history, const sim::Launch& launch) const {
+  if (is_lab_ || !history.sample || history.launch.shape != launch.shape ||
+      history.launch.dynamic_shared != launch.dynamic_shared) {
+    return false;
+  }
+  const bool is_same =
+      history.launch.arguments == launch.arguments && history.writes_before == writes_;
+  return (is_same || history.work > kMostShares * sampling_.whole_work) &&
+         history.launches - history.launches_before <=
+             history.launches / kResampling + (is_same ? kResampling : 0);
+}
+
 engine::Outcome Profiling::launch(engine::Engine& engine, Buffers& buffers, const Call& call,
                                   engine::LaunchOptions options, LaunchObserver& observer,
                                   FindingLog& log) {
@@ -103,10 +125,9 @@ engine::Outcome Profiling::launch(engine::Engine& engine, Buffers& buffers, cons
   const std::string& symbol = call.kernel.builds.debug()->kernel_function().name;
   const auto [entry, is_first] = kernels_.try_emplace(symbol);
   History& history = entry->second;
-  if (!is_lab_ && history.sampled && history.sampled->kernels[0].shape == call.launch.shape &&
-      (history.arguments == call.launch.arguments ||
-       history.work > kMostShares * sampling_.whole_work)) {
-    profile_.add(history.sampled->kernels[0]);
+  ++history.launches;
+  if (has_sample_for(history, call.launch)) {
+    profile_.add(history.sample.value());
     return {.status = engine::Outcome::Status::finished};
   }
   std::shared_ptr<const engine::Launch> to_time;
@@ -115,6 +136,7 @@ engine::Outcome Profiling::launch(engine::Engine& engine, Buffers& buffers, cons
 
   options.sampling = !is_lab_ && history.work > sampling_.whole_work ? kThinSampling : sampling_;
   options.sampling->hopeless -= profile_.microseconds();
+  if (is_hopeless()) options.checks = check::Options::Checks::all_but_races;
   options.observers = {{check::Run::optimised, {&observer}}};
   engine::Outcome outcome = engine.launch(call.kernel.builds, call.launch, options);
   history.work += static_cast<double>(outcome.work);
@@ -125,7 +147,8 @@ engine::Outcome Profiling::launch(engine::Engine& engine, Buffers& buffers, cons
     launched.microseconds =
         std::max(launched.microseconds - h100::kLaunch + h100::kQueuedLaunch, h100::kLaunch);
   }
-  if (launched.is_sampled()) history = {history.work, outcome.profile, call.launch.arguments};
+  if (launched.is_sampled())
+    history = {history.work, history.launches, launched, call.launch, history.launches, writes_};
   if (to_time) launched.measured = timer_(symbol, *to_time);
   follow_data(buffers, call, observer, launched);
   profile_.add(launched);

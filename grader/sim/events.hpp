@@ -97,11 +97,16 @@ class Follower {
   virtual std::optional<std::uint32_t> next_block(bool is_needed) = 0;
 
   // Before the last instruction is carried out, so the events up to the next stretch are its own.
-  virtual void ran(const Stretch& stretch) = 0;
+  virtual void ran(const Stretch& /*stretch*/) {}
 
-  // The offsets are within a thread's own memory.
-  virtual void accessed_local(const Access& access) = 0;
-  virtual void slept(std::uint32_t nanoseconds) = 0;
+  // These have no region. The offsets are within a thread's own memory, or are addresses.
+  virtual void accessed_local(const Access& /*access*/) {}
+  virtual void prefetched(const Access& /*access*/) {}
+
+  virtual void slept(std::uint32_t /*nanoseconds*/) {}
+
+  // What the warp's clock reads, if the follower keeps time.
+  virtual std::optional<std::uint64_t> clock(bool /*in_nanoseconds*/) { return std::nullopt; }
 };
 
 class Observer {

@@ -29,6 +29,7 @@ enum class Op : std::uint8_t {
   atomic,          // out[0] = [in[0] + offset], which is updated with in[1] and in[2]
   fence,           //
   sleep,           // for in[0] nanoseconds
+  prefetch,        // from in[0]
   branch,          // to `target`
   branch_if,       // to `target`, where in[0] differs from `negated`
   branch_indexed,  // to tables[target][in[0]]
@@ -57,6 +58,7 @@ enum class Special : std::uint8_t {
   active_mask,
   multiprocessor,
   clock,
+  timer,  // in nanoseconds
   dynamic_shared_size,
 };
 

@@ -35,7 +35,7 @@ const lab::Case& typical_call(const std::vector<lab::Case>& cases) {
 
 const lab::Case& choose_case(const std::vector<lab::Case>& cases, const grade::Result& result,
                              bool is_host) {
-  if (!result.only_case && result.evidence.empty())
+  if (!result.only_case && (result.evidence.empty() || result.evidence.front().is_timed))
     return is_host ? typical_call(cases) : small_case(cases);
   const std::string& id = result.only_case ? *result.only_case : result.evidence.front().case_id;
   return *std::ranges::find(cases, id, &lab::Case::id);
@@ -124,6 +124,10 @@ Traced trace_case(const lab::Workbook& workbook, const grade::Request& request,
   if (result.cases_run == 0 || result.verdict == grade::Verdict::not_graded) return {result};
   const std::vector<lab::Case> cases = lab::cases_of(*request.lab, request.seed);
   const lab::Case& one = choose_case(cases, result, request.lab->kernel.is_host());
+  if (one.pace) {
+    throw support::UserError(
+        "the timed case is too large to draw. Leave out --case, or use `clinic profile`.");
+  }
   Trace trace{one.id};
   std::ranges::copy_if(result.findings, std::back_inserter(trace.findings),
                        [&](const check::Finding& finding) { return finding.case_id == one.id; });

@@ -94,7 +94,7 @@ const Registration kLab({
     .rungs = {{300, ""},
               {60, "a sum for each warp"},
               {5, "few atomics on global memory"},
-              {1.25, "no queue inside the loop"}},
+              {1.25, "none in the loop, and one for each block"}},
 });
 
 }  // namespace

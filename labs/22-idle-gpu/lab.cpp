@@ -37,9 +37,12 @@ void ties(Setup& setup) {
   argmax(setup, in);
 }
 
+// No value marks the winner, so nothing but a search finds it.
 void winner_anywhere(Setup& setup) {
-  std::vector<float> in = setup.reals(setup.size().x);
-  in[setup.random().between(0, setup.size().x - 1)] = 2;
+  Random& random = setup.random();
+  const auto ceiling = static_cast<float>(random.between(1, 1 << 20));
+  std::vector<float> in(setup.size().x);
+  for (float& value : in) value = ceiling * static_cast<float>(random.next() >> 40) * 0x1p-24F;
   argmax(setup, in);
 }
 

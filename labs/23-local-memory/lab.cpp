@@ -97,7 +97,7 @@ const Registration kLab({
                any<float>("scores"),
                {"experts", kChosen, kMostExperts},
                {"tokens", 1}},
-    .rungs = {{4.2, ""}, {2.5, "no local memory"}, {1.25, "the list in registers"}},
+    .rungs = {{4.2, ""}, {2.5, "no local memory"}, {1.25, "one pass over a list in registers"}},
 });
 
 }  // namespace

@@ -64,7 +64,7 @@ const Registration kLab({
     .title = "By the spoonful",
     .kernel = {"mix", "const short* clip, int from, short* track, int to, int n"},
     .bug = Kind::budget,
-    .budget = "the estimated time is at most 1.15 times the reference's.",
+    .budget = "the estimated time is at most 1.2 times the reference's.",
     .cases = cases,
     .weights = {.reported = 5, .shapes = 15, .edges = 10, .budget = 65, .scale = 5},
     .teaches = Lesson::wide_loads,
@@ -74,8 +74,8 @@ const Registration kLab({
                any<short>("track"),
                {"to", 0},
                {"n", 1}},
-    // Batches of 2-byte loads are estimated at about 1.2 times the reference, and measure 1.8.
-    .rungs = {{2.6, ""}, {1.9, "more bytes in flight"}, {1.15, "16 bytes in each access"}},
+    // Batches of eight 2-byte loads are estimated at 1.25 times the reference, and measure 1.9.
+    .rungs = {{2.6, ""}, {1.9, "more bytes in flight"}, {1.2, "16 bytes in each access"}},
 });
 
 }  // namespace

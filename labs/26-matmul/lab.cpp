@@ -149,8 +149,8 @@ const Registration kLab({
     .ranges = {{"a", -1, 1}, {"b", -1, 1}, {"m", 1}, {"n", 4}, {"k", 4}},
     .rungs = {{4.3, ""},
               {4, "tiles in shared memory"},
-              {2.5, "a column for each thread"},
-              {1.6, "a patch for each thread"},
+              {2.3, "a column for each thread"},
+              {1.75, "a patch for each thread"},
               {1.25, "wide loads and stores"}},
 });
 

@@ -16,6 +16,11 @@ mutants:
   - line:    'if (t == 0) {'
     becomes: 'if (t == 1) {'
     why: Any one thread can finish for the block.
+  - line:    'if (t == 0) {'
+    becomes:
+      - 'if (true) {'
+      - 'if (t != 0) {'
+    why: A maximum may be offered many times, and the compiler makes one atomic of a warp's.
   - line:    'float y = 0.0f;'
     becomes: 'float y = 1.0f;'
     why: Some x is at least 1 and so is its gain, so no peak is below 1.

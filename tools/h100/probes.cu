@@ -395,6 +395,52 @@ void few_warps() {
 __global__ void print() { printf("%s", ""); }
 __global__ void allocate() { free(malloc(16)); }
 
+// A loop whose body has so many instructions.
+template <int kInstructions>
+__global__ void long_code(int rounds, float y) {
+  float a = threadIdx.x, b = a + 1, c = a + 2, d = a + 3;
+  for (int round = 0; round < rounds; ++round) {
+#pragma unroll
+    for (int i = 0; i < kInstructions / 4; ++i) a = a * y + b, b = b * y + c, c = c * y + d, d = d * y + a;
+  }
+  if (a + b + c + d == 12345.f) sink = 1;
+}
+
+template <int kInstructions>
+void code_size() {
+  const int rounds = (1 << 18) / kInstructions;
+  printf("a loop of %5d instructions, with 1 and 8 blocks of 128: %.2f and %.2f cycles of a multiprocessor each\n", kInstructions,
+         gpu_us([&] { long_code<kInstructions><<<kSms, 128>>>(rounds, .5f); }) * cycles_per_us / (4 << 18),
+         gpu_us([&] { long_code<kInstructions><<<kSms * 8, 128>>>(rounds, .5f); }) * cycles_per_us / (32 << 18));
+}
+
+// What orders memory, other rare instructions, and events.
+void rarities() {
+  using Long = long long;
+  INSTRUCTION(Long, 1, 3, max(x ^ 5, y) ^ x);
+  INSTRUCTION(float, 1, 3, (__threadfence_system(), x + y));
+  INSTRUCTION(int, 1, 3, __fns(x | 0x111, 0, y) + x);
+  int* words = (int*)memory;
+#define ORDERED(code)                                                                        \
+  instruction<int>(code, 0, 0, [=] __device__(int x, int y) {                                \
+    asm volatile(code : "+r"(x) : "l"(words + blockIdx.x * 1024 + threadIdx.x) : "memory");  \
+    return x;                                                                                \
+  })
+  ORDERED("st.relaxed.gpu.b32 [%1], %0;");
+  ORDERED("st.release.gpu.b32 [%1], %0;");
+  ORDERED("st.release.sys.b32 [%1], %0;");
+  printf("every warp reads one word past L1: %.2f cycles each\n",
+         full_us(100, [=] __device__(unsigned, int) { return float(*(volatile int*)words); }) * cycles_per_us / (100 * kThreads / 32));
+  code_size<1024>(), code_size<4096>(), code_size<8192>(), code_size<16384>(), code_size<32768>();
+
+  cudaEvent_t timed, plain;
+  cudaEventCreate(&timed);
+  cudaEventCreateWithFlags(&plain, cudaEventDisableTiming);
+  HOST(2000, (nothing<<<1, 32>>>()));
+  HOST(2000, (nothing<<<1, 32>>>(), cudaEventRecord(timed)));
+  HOST(2000, (nothing<<<1, 32>>>(), cudaEventRecord(plain)));
+}
+
 int main() {
   cudaMalloc(&memory, kBytes + (64 << 20));
   cudaMemset(memory, 0, kBytes);
@@ -421,5 +467,6 @@ int main() {
     printf("%d warps: %.0f cycles for each to print, and %.0f to allocate\n", count,
            each([&] { print<<<count, 32>>>(); }), each([&] { allocate<<<count, 32>>>(); }));
   }
+  rarities();
   printf("%s\n", cudaGetErrorString(cudaDeviceSynchronize()));
 }

@@ -98,20 +98,20 @@ std::string to_json(const ProfileResult& result) {
        {"notes", notes_of(result)}});
 }
 
-std::vector<EarlierKernel> kernels_in(std::string_view json) {
-  std::vector<EarlierKernel> kernels;
+EarlierRun run_in(std::string_view json) {
   try {
+    std::vector<EarlierKernel> kernels;
     const Json stored = Json::parse(json);
     for (const Json& kernel : stored.at("kernels")) {
-      kernels.push_back({kernel.at("name"), kernel.at("estimated_microseconds"), kernel.at("bound"),
-                         kernel.at("registers")});
+      kernels.push_back({kernel.at("name"), kernel.at("estimated_microseconds"),
+                         kernel.at("launches"), kernel.at("registers")});
       for (const cost::Count& count : cost::kCounts)
         kernels.back().counts.*count.value = kernel.at("counts").at(count.name);
     }
+    return {stored.at("estimated_microseconds"), kernels};
   } catch (const Json::exception&) {
-    kernels.clear();
+    return {};
   }
-  return kernels;
 }
 
 }  // namespace clinic::report

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <map>
 
+#include "compile/diagnostics.hpp"
 #include "report/wording/speed_wording.hpp"
 #include "support/text.hpp"
 
@@ -22,6 +24,7 @@ lab::Lesson lesson_of(cost::Cause cause) {
     case atomics:
     case contention: return lab::Lesson::contention;
     case few_threads:
+    case few_warps:
     case few_blocks:
     case uneven_blocks: return lab::Lesson::idle_gpu;
     case local_memory:
@@ -41,7 +44,7 @@ lab::Lesson lesson_of(cost::Cause cause) {
 
 // A lone kernel is the same one under any name. Of two with one name, neither is known.
 const EarlierKernel* earlier_of(const ProfileResult& result, const KernelProfile& kernel) {
-  const auto& earlier = result.earlier;
+  const auto& earlier = result.earlier.kernels;
   if (earlier.size() == 1 && result.profile.kernels.size() == 1) return earlier.data();
   if (std::ranges::count(earlier, kernel.name, &EarlierKernel::name) != 1) return nullptr;
   return &*std::ranges::find(earlier, kernel.name, &EarlierKernel::name);
@@ -49,6 +52,12 @@ const EarlierKernel* earlier_of(const ProfileResult& result, const KernelProfile
 
 bool differs(double a, double b) {
   return std::abs(a - b) > 0.02 * std::max(a, b) && std::abs(a - b) > 0.05;
+}
+
+std::string gain_text(double before, double now) {
+  if (!differs(before, now)) return "The same estimate as before";
+  return before > now ? times_text(before / now) + " times as fast as before"
+                      : times_text(now / before) + " times as slow as before";
 }
 
 std::string optional_duration(const std::optional<double>& time) {
@@ -62,6 +71,28 @@ const lab::Lab* lab_for(cost::Cause cause) {
   if (lesson == lab::Lesson::none) return nullptr;
   const std::vector<const lab::Lab*> labs = lab::labs_that_teach({&lesson, 1});
   return labs.empty() ? nullptr : labs.front();
+}
+
+void tell_apart(std::vector<KernelProfile>& kernels) {
+  constexpr std::size_t kLongest = 60;
+  const auto lengthen = [&](const auto& longer_name) {
+    std::map<std::string, int> uses;
+    for (const KernelProfile& kernel : kernels) ++uses[kernel.name];
+    for (KernelProfile& kernel : kernels) {
+      if (uses[kernel.name] > 1) kernel.name = longer_name(kernel);
+    }
+  };
+  for (const bool has_parameters : {false, true}) {
+    lengthen([&](const KernelProfile& kernel) {
+      std::string name = compile::demangled(kernel.symbol);
+      if (name.starts_with("void ")) name.erase(0, 5);
+      name = support::replaced(name, "(anonymous namespace)::", "");
+      if (!has_parameters) name.resize(std::min(name.rfind('('), name.size()));
+      return name.size() <= kLongest ? name : kernel.name;
+    });
+  }
+  int number = 0;
+  lengthen([&](const KernelProfile& one) { return fmt::format("{}#{}", one.name, ++number); });
 }
 
 std::vector<const KernelProfile*> kernels_by_cost(const ProfileResult& result) {
@@ -79,12 +110,13 @@ Table overview_of(const ProfileResult& result) {
       profile.kernels, [](const KernelProfile& kernel) { return kernel.launches > 1; });
   for (const KernelProfile* kernel : kernels_by_cost(result)) {
     const EarlierKernel* earlier = earlier_of(result, *kernel);
-    rows.push_back({kernel->name, repeats ? support::with_commas(kernel->launches) : "",
-                    duration_text(kernel->microseconds),
-                    earlier != nullptr ? duration_text(earlier->microseconds) : "",
-                    optional_duration(kernel->measured),
-                    repeats ? duration_text(kernel->total_microseconds()) : "",
-                    wording_of(cost::bottleneck_of(*kernel)).name});
+    rows.push_back(
+        {kernel->name, repeats ? support::with_commas(kernel->launches) : "",
+         duration_text(kernel->microseconds),
+         earlier != nullptr ? duration_text(earlier->microseconds) : "",
+         optional_duration(kernel->measured) + (kernel->measured && kernel->varies ? " first" : ""),
+         repeats ? duration_text(kernel->total_microseconds()) : "",
+         wording_of(cost::bottleneck_of(*kernel)).name});
   }
   const auto add_sum = [&](const char* name, const cost::Profile& part, std::string bottleneck) {
     rows.push_back({name, "", "", "", "", "", std::move(bottleneck)});
@@ -107,6 +139,10 @@ Table overview_of(const ProfileResult& result) {
 std::vector<std::string> facts_of(const KernelProfile& kernel) {
   const auto& [registers, local, shared, spill_stores, spill_loads] = kernel.resources;
   std::vector<std::string> facts{support::counted(registers, "register"), occupancy_text(kernel)};
+  if (kernel.varies) {
+    facts.insert(facts.begin(), fmt::format("means over {} that differ",
+                                            support::counted(kernel.launches, "launch")));
+  }
   if (kernel.counts.local_requests > 0) {
     facts.push_back(fmt::format("{} of local memory{}", support::counted(local, "byte"),
                                 spill_stores == 0 ? "" : ", with spills"));
@@ -139,11 +175,7 @@ std::vector<Note> diagnosis_of(const ProfileResult& result, const cost::Bottlene
 std::string changes_of(const ProfileResult& result, const KernelProfile& kernel) {
   const EarlierKernel* earlier = earlier_of(result, kernel);
   if (earlier == nullptr) return "";
-  const double gain = earlier->microseconds / kernel.microseconds;
-  std::string text = !differs(earlier->microseconds, kernel.microseconds)
-                         ? "The same estimate as before"
-                     : gain > 1 ? times_text(gain) + " times as fast as before"
-                                : times_text(1 / gain) + " times as slow as before";
+  const std::string text = gain_text(earlier->microseconds, kernel.microseconds);
   std::vector<std::string> changes;
   const auto compare = [&](const char* what, double before, double now) {
     if (changes.size() == 3 || !differs(before, now)) return;
@@ -162,6 +194,18 @@ std::string changes_of(const ProfileResult& result, const KernelProfile& kernel)
   compare("registers", static_cast<double>(earlier->registers),
           static_cast<double>(kernel.resources.registers));
   return text + (changes.empty() ? "" : ": " + support::listed(changes)) + ".";
+}
+
+std::string changes_of(const ProfileResult& result) {
+  std::uint64_t before = 0;
+  std::uint64_t now = 0;
+  for (const EarlierKernel& kernel : result.earlier.kernels) before += kernel.launches;
+  for (const KernelProfile& kernel : result.profile.kernels) now += kernel.launches;
+  if (!result.call || before == 0 || (before == 1 && now == 1 && result.profile.host.empty()))
+    return "";
+  return fmt::format("{}, for the whole call{}.",
+                     gain_text(result.earlier.microseconds, result.profile.microseconds()),
+                     before == now ? "" : fmt::format(": launches {} to {}", before, now));
 }
 
 std::vector<std::string> notes_of(const ProfileResult& result) {

@@ -13,6 +13,9 @@ namespace clinic::report {
 // Null if no lab teaches it.
 const lab::Lab* lab_for(cost::Cause cause);
 
+// Kernels that share a name get their template arguments, or their parameters, or else a number.
+void tell_apart(std::vector<cost::KernelProfile>& kernels);
+
 // The dearest first, by the time of all their launches.
 std::vector<const cost::KernelProfile*> kernels_by_cost(const ProfileResult& result);
 
@@ -22,11 +25,14 @@ Table overview_of(const ProfileResult& result);
 // "32 registers", "100% occupancy" and so on.
 std::vector<std::string> facts_of(const cost::KernelProfile& kernel);
 
-// "slow", "try" and, where a lab other than this one teaches it, "see".
+// "why", "try" and, where a lab other than this one teaches it, "see".
 std::vector<Note> diagnosis_of(const ProfileResult& result, const cost::Bottleneck& bottleneck);
 
 // A sentence on what differs from the run before; empty if there was none.
 std::string changes_of(const ProfileResult& result, const cost::KernelProfile& kernel);
+
+// The same of a lab's whole call; empty too if that is one launch, and was before.
+std::string changes_of(const ProfileResult& result);
 
 // With what sampling could not see.
 std::vector<std::string> notes_of(const ProfileResult& result);

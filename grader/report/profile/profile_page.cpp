@@ -123,20 +123,21 @@ std::string units_html(const cost::KernelProfile& kernel) {
   }
   return html +
          R"(</table><p class="muted help">How long each would take if nothing else took time. )"
-         "They overlap, so the longest sets the pace. A full bar is the kernel's whole time.</p>";
+         "They overlap in part, so the kernel takes longer than the longest. A full bar is its "
+         "whole time.</p>";
 }
 
 // The blamed line's if that is wasteful, since a worse one may be on a line that seldom runs.
 std::string worst_request_html(const cost::Bottleneck& bottleneck) {
   const auto rank = [&](const cost::LineProfile& line) {
-    const double waste = line.worst ? line.worst->waste : 0;
+    const double waste = line.worst && line.line.number != 0 ? line.worst->waste : 0;
     return std::array{&line == bottleneck.line && waste >= 2 ? 1.0 : 0.0, waste, line.share};
   };
   const std::vector<cost::LineProfile>& lines = bottleneck.kernel->lines;
   const auto line = std::ranges::max_element(lines, {}, rank);
   if (line == lines.end()) return "";
   const std::optional<cost::Request>& worst = line->worst;
-  if (!worst) return "";
+  if (!worst || line->line.number == 0) return "";
 
   trace::Trace launch{.shape = worst->shape};
   launch.arrays.push_back({.name = worst->array,
@@ -158,7 +159,7 @@ std::string worst_request_html(const cost::Bottleneck& bottleneck) {
 std::string kernel_html(const ProfileResult& result, const cost::KernelProfile& kernel,
                         std::size_t number) {
   std::string facts = fmt::format("<b>{}</b> estimated", duration_text(kernel.microseconds));
-  if (kernel.launches > 1) {
+  if (kernel.launches > 1 && !kernel.varies) {
     facts += ", the mean of " + support::counted(kernel.launches, "launch");
   }
   if (kernel.measured) {
@@ -185,6 +186,8 @@ std::string kernel_html(const ProfileResult& result, const cost::KernelProfile& 
 std::string to_page(const ProfileResult& result) {
   std::string summary = figures_html(overview_of(result), result.profile.kernels.size());
   std::vector<Note> notes;
+  if (const std::string changes = changes_of(result); !changes.empty())
+    notes.push_back({"now", changes});
   for (const std::string& note : notes_of(result)) notes.push_back({"note", note});
   summary += labelled_html(notes, "notes");
   if (result.speed) {

@@ -1,7 +1,9 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include "report/columns.hpp"
 #include "report/profile/profile_outline.hpp"
+#include "support/text.hpp"
 #include "testing/browser.hpp"
 
 namespace clinic::report {
@@ -73,7 +75,7 @@ TEST_CASE("the page has what was measured, what changed, the rungs and the host'
   result.call = "n = 5";
   result.gpu = "T4";
   result.profile.kernels[0].measured = 99;
-  result.earlier = {{"scale", 86}};
+  result.earlier.kernels = {{"scale", 86}};
   result.speed = {"n = 5", 43, 20, false, {{3, ""}, {1.25, "wide loads"}}};
   result.profile.host = {{cost::HostCost::Kind::wait, {"k.cu", 2}, 100, 0, 560}};
   const std::string page = to_page(result);
@@ -82,6 +84,23 @@ TEST_CASE("the page has what was measured, what changed, the rungs and the host'
                            "waiting for the device<td>2<td>100", "The host waits for the device"}) {
     CHECK_MESSAGE(has(page, part), part);
   }
+}
+
+TEST_CASE("the terminal's view fits 24 rows of 80 columns, with every column and long names") {
+  ProfileResult result = paged_profile();
+  for (int i = 0; i < 30; ++i) {
+    cost::KernelProfile& kernel =
+        result.profile.kernels.emplace_back(strided_kernel(std::string(40 + i, 'k')));
+    kernel.launches = 12'345;
+    kernel.measured = 123.4;
+    kernel.varies = true;
+    result.earlier.kernels.push_back({kernel.name, 567.8});
+  }
+  const std::string text = to_text(result, result.profile.kernels.data(), {.width = 80}, {});
+  INFO(text);
+  CHECK(has(text, "123.4 µs first"));
+  CHECK(support::split_lines(text).size() <= 24);
+  for (const std::string_view line : support::split_lines(text)) CHECK(columns_of(line) <= 80);
 }
 
 TEST_CASE("a kernel with no arithmetic, no lines or no source still has a page") {

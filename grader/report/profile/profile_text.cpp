@@ -13,7 +13,7 @@ namespace clinic::report {
 namespace {
 
 constexpr std::ptrdiff_t kScreenRows = 24;
-constexpr std::size_t kLongestName = 30;
+constexpr std::size_t kShortestName = 16;
 constexpr double kLeastShare = 0.02;
 
 std::string cut_to(const std::string& text, std::size_t columns) {
@@ -26,6 +26,25 @@ std::string joined(const std::vector<std::string>& parts) {
   return text;
 }
 
+// Names are cut short, and if that leaves too little of them, the lesser columns go.
+void fit_to(std::size_t width, Table& rows) {
+  constexpr std::size_t kIndent = 2;
+  const auto room = [&] {
+    Table rest = rows;
+    for (auto& row : rest) row[0].clear();
+    return width - std::min(width, kIndent + columns_of(tabulate(rest).front()));
+  };
+  std::size_t longest = 0;
+  for (const auto& row : rows) longest = std::max(longest, columns_of(row[0]));
+  for (const char* heading : {"launches", "before"}) {
+    const auto column = std::ranges::find(rows[0], heading) - rows[0].begin();
+    if (room() >= std::min(longest, kShortestName) || column == std::ssize(rows[0])) continue;
+    for (auto& row : rows) row.erase(row.begin() + column);
+  }
+  const std::size_t most = std::max(room(), kShortestName);
+  for (auto& row : rows) row[0] = cut_to(one_line(row[0]), most);
+}
+
 std::string overview_text(const ProfileResult& result, std::size_t most_kernels,
                           const Style& style) {
   Table rows = overview_of(result);
@@ -36,7 +55,7 @@ std::string overview_text(const ProfileResult& result, std::size_t most_kernels,
     std::ranges::fill(rows[1 + shown], "");
     rows[1 + shown][0] = fmt::format("and {} more", count - shown);
   }
-  for (auto& row : rows) row[0] = cut_to(one_line(row[0]), kLongestName);
+  fit_to(style.width, rows);
   std::string text;
   for (std::string line : tabulate(rows)) {
     line.erase(line.find_last_not_of(' ') + 1);
@@ -120,9 +139,10 @@ std::string to_text(const ProfileResult& result, const cost::KernelProfile* kern
     facts = style.paragraph(
         "", fmt::format("{}{}: {}", blamed.kernel->name, sim::launch_text(blamed.kernel->shape),
                         joined(facts_of(*blamed.kernel))));
-    const std::string changes = changes_of(result, *blamed.kernel);
-    if (!changes.empty()) foot += labelled({"now", changes}, style);
   }
+  std::string changes = kernel == nullptr ? changes_of(result) : "";
+  if (changes.empty() && blamed.kernel != nullptr) changes = changes_of(result, *blamed.kernel);
+  if (!changes.empty()) foot += labelled({"now", changes}, style);
   if (result.speed) foot += labelled({"rung", rung_text(*result.speed)}, style);
   for (const std::string& note : notes_of(result)) foot += labelled({"note", note}, style);
   foot += steps_text(steps, style);

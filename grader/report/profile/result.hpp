@@ -16,9 +16,14 @@ namespace clinic::report {
 struct EarlierKernel {
   std::string name;
   double microseconds = 0;
-  std::string bound;
+  std::uint64_t launches = 1;
   std::uint64_t registers = 0;
   cost::Tally counts;
+};
+
+struct EarlierRun {
+  double microseconds = 0;  // with the host's calls
+  std::vector<EarlierKernel> kernels;
 };
 
 struct ProfileResult {
@@ -35,13 +40,13 @@ struct ProfileResult {
   std::optional<std::string> gpu;
   std::optional<double> measured;  // microseconds there, of a lab's whole call
   std::optional<grade::Speed> speed;
-  std::vector<EarlierKernel> earlier;
+  EarlierRun earlier;
   std::vector<std::string> notes;
 };
 
 std::string to_json(const ProfileResult& result);
 
-// From what `to_json` gave. Nothing if it is anything else.
-std::vector<EarlierKernel> kernels_in(std::string_view json);
+// From what `to_json` gave. It has no kernels if that is anything else.
+EarlierRun run_in(std::string_view json);
 
 }  // namespace clinic::report

@@ -95,6 +95,12 @@ Sentences sentences_for(Cause cause) {
               "takes longest.",
               "Split the work among a few hundred blocks or more. Combine their results with "
               "atomics, or in a second launch."};
+    case Cause::few_warps:
+      return {
+          "few-warps",
+          "Too few warps hide the wait on {line}: {kernel} has only {blocks} of {threads}.",
+          "Launch more threads, with less for each to do, as with smaller tiles. If the launch "
+          "is fixed, give each thread several pieces of work that do not depend on each other."};
     case Cause::few_threads:
       return {"few-threads", "All of {kernel} is left to {threads}, and {line} takes longest.",
               "Share the work among a whole block of threads, or many blocks."};
@@ -128,7 +134,7 @@ Sentences sentences_for(Cause cause) {
               "Too few bytes are on their way at once: on {line} a warp asks for {request}, and "
               "then waits.",
               "Move 16 bytes with each access, as a float4 or uint4 does, or start several loads "
-              "before you use the first."};
+              "before you use the first, as an unrolled loop can."};
     case Cause::dependent_chain:
       return {"latency", "Warps mostly wait for their own earlier results, longest on {line}.",
               "Give each thread several pieces of work that do not depend on each other, and pass "
@@ -159,8 +165,8 @@ Sentences sentences_for(Cause cause) {
       return {"shared-memory",
               "Shared memory sets the pace, most of all on {line}: a thread does {reuse} "
               "floating-point operations for each access to it.",
-              "Keep values in registers and use each several times, as a thread with a small tile "
-              "of outputs does. Load 16 bytes at a time."};
+              "Use each loaded value more often: give a thread more outputs to keep in registers, "
+              "such as 8 rows by 4 columns. Once it has those, fill the tiles 16 bytes at a time."};
     case Cause::local_memory:
       return {"local-memory",
               "An array of each thread's own is in local memory ({local}), and {line} goes there "
@@ -175,7 +181,8 @@ Sentences sentences_for(Cause cause) {
       return {"contention",
               "Atomics queue for the same few addresses of {space} memory: {contended} of them on "
               "{line}.",
-              "Sum within each thread, warp or block first, and make one atomic for that sum."};
+              "Sum within each thread, then each warp, then each block, and make one atomic for "
+              "the block's sum."};
     case Cause::atomics:
       return {"atomics", "The sheer number of atomics sets the pace, most of all on {line}.",
               "Make fewer: sum in registers or in shared memory first."};
@@ -201,17 +208,18 @@ Sentences sentences_for(Cause cause) {
               "their error will do."};
     case Cause::instructions:
       return {"instructions",
-              "Instructions set the pace: warps issue {instructions}. Apart from multiply-adds, "
-              "{line} has the most.",
-              "Spend fewer on indices, guards and loop counters: unroll inner loops, make sizes "
-              "constants, and move 16 bytes at a time."};
+              "Instructions set the pace: warps issue {instructions}, and {line} has the most to "
+              "spare.",
+              "Spend fewer on indices, guards and copies: unroll the loop, make sizes constants, "
+              "join passes over the same values, and move 16 bytes at a time."};
     case Cause::arithmetic:
       return {"arithmetic", "Arithmetic sets the pace, on {line}, and little else is in its way.",
               "Overlap the loads that remain with it. Beyond that, only less arithmetic or the "
               "tensor cores will help."};
     case Cause::launches:
       return {"launches", "Launching costs as much as the work: {launches}, at 3 µs a launch.",
-              "Do more in each launch: join small kernels, or move the loop into the kernel."};
+              "Do more in each launch: join small kernels into one, also from one turn of a loop "
+              "to the next."};
     case Cause::waits:
       return {"waits",
               "The host waits for the device {calls} on {line}, and the GPU stands idle for about "
@@ -270,10 +278,10 @@ std::string occupancy_text(const cost::KernelProfile& kernel) {
   const cost::Occupancy& occupancy = kernel.occupancy;
   const double room = cost::h100::kMultiprocessors * static_cast<double>(occupancy.blocks);
   const double filled = quotient(static_cast<double>(kernel.shape.grid.count()), room);
-  return fmt::format(
-      "{} occupancy{}{}", percent_text(occupancy.share),
-      kLimits.at(static_cast<std::size_t>(occupancy.limit)),
-      filled < 0.995 ? fmt::format(" (the grid fills {:.2g}% of that)", 100 * filled) : "");
+  const char* limit = kLimits.at(static_cast<std::size_t>(occupancy.limit));
+  if (filled >= 0.995) return fmt::format("{} occupancy{}", percent_text(occupancy.share), limit);
+  return fmt::format("{:.2g}% occupancy (a larger grid could have {}{})",
+                     100 * filled * occupancy.share, percent_text(occupancy.share), limit);
 }
 
 std::string conflict_text(unsigned ways) {

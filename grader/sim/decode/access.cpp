@@ -185,8 +185,10 @@ bool lower_access(Builder& builder, const ptx::Instruction& from, Opcode& opcode
     const Form form = take_form(opcode);
     finish(opcode);
     (name == "st" ? lower_store : lower_load)(builder, from, form);
+  } else if (name == "prefetch") {
+    builder.emit({.op = Op::prefetch, .in = {builder.source(base_of(operand(from, 0)))}});
   } else {
-    return name == "prefetch" || name == "prefetchu";
+    return name == "prefetchu";
   }
   return true;
 }

@@ -40,7 +40,7 @@ std::optional<std::uint8_t> special_named(std::string_view name) {
       {"%smid", Special::multiprocessor},
       {"%clock", Special::clock},
       {"%clock64", Special::clock},
-      {"%globaltimer", Special::clock},
+      {"%globaltimer", Special::timer},
       {"%dynamic_smem_size", Special::dynamic_shared_size}};
   const auto found = specials.find(name.substr(0, name.find('.')));
   if (found == specials.end()) return std::nullopt;

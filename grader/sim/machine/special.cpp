@@ -20,6 +20,10 @@ std::uint64_t for_warp(const WarpStep& step, Special special) {
     case Special::active_mask: return step.by.lanes;
     case Special::multiprocessor: return step.block.resident.block % kTarget.multiprocessors;
     case Special::clock:
+    case Special::timer:
+      if (launch.follower != nullptr) {
+        if (const auto time = launch.follower->clock(special == Special::timer)) return *time;
+      }
       // Fast, so that a loop which waits for the clock is not taken for an endless one.
       return step.machine.steps * 1024;
     default: return launch.dynamic_shared;

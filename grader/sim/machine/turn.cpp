@@ -177,6 +177,10 @@ class Turn {
         if (follower_ == nullptr) break;
         follower_->slept(step.frame[instruction.in[0]][first_lane(step.by.lanes)]);
         break;
+      case Op::prefetch:
+        if (follower_ == nullptr) break;
+        follower_->prefetched({.by = step.by, .offsets = &step.frame[instruction.in[0]]});
+        break;
       case Op::branch: return jump(instruction.target);
       case Op::branch_if: return branch_if(step);
       case Op::branch_indexed: return branch_indexed(step);
