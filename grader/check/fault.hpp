@@ -7,7 +7,10 @@ namespace clinic::check {
 enum class Fault {
   quoted,  // title, explanation: worded elsewhere, as a compiler's errors are
 
-  // These four are harmless, and are given as notes.
+  // These are given as notes. The first three have, for each site, an expression and its value.
+  made_nan,
+  made_infinity,
+  half_overflow,
   same_value_stores,
   read_before_compare_and_swap,
   reader_without_fence,
@@ -133,7 +136,7 @@ constexpr bool is_refusal(Fault fault) {
 }
 
 constexpr bool is_harmless(Fault fault) {
-  return fault >= Fault::same_value_stores && fault <= Fault::barrier_after_exit;
+  return fault >= Fault::made_nan && fault <= Fault::barrier_after_exit;
 }
 
 }  // namespace clinic::check

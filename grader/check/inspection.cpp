@@ -22,6 +22,7 @@ std::vector<std::unique_ptr<Checker>> checkers_for(const sim::Code& code, sim::M
     if (code.has_non_coherent_load) checkers.push_back(stale_load_checker());
   }
   checkers.push_back(barrier_checker());
+  checkers.push_back(numbers_checker());
   checkers.push_back(unwritten_checker(memory, options));
   checkers.push_back(ending_checker());
   return checkers;

@@ -8,6 +8,7 @@ module = {
     'finding.cpp',
     'inspection.cpp',
     'names.cpp',
+    'numbers.cpp',
     'ordering.cpp',
     'race.cpp',
     'request.cpp',

@@ -89,6 +89,16 @@ TEST_CASE("each reported mistake of the host's has its verdict" * doctest::skip(
   }
 }
 
+TEST_CASE("a NaN in a program's output is traced past its mask" * doctest::skip(!has_nvcc())) {
+  const fs::path folder = in_runtime("programs") / "softmax-masked-nan";
+  const auto notes_on = [&](const std::string& file) {
+    return json::parse(testing::run_shell(command(file + " --json -"), folder).out)["notes"];
+  };
+  CHECK(has(notes_on("bug.cu").dump(),
+            "on line 17, in thread (1,0,0) of block (0,0,0): -inf - (-inf) gives NaN"));
+  CHECK(notes_on("fixed.cu").empty());
+}
+
 TEST_CASE("the runtime answers as an H100's does" * doctest::skip(!has_nvcc())) {
   const Ran ran = testing::run_shell(command("runtime_codes.cu"), in_runtime("fixtures"));
   // Before CUDA 13, a launch of an invalid shape has this error instead.

@@ -1,6 +1,7 @@
 // From the failing cases to what the student is told: each cause once, and what it led to.
 #include <algorithm>
 
+#include "check/numbers.hpp"
 #include "grade/stages.hpp"
 #include "grade/symptoms.hpp"
 
@@ -78,6 +79,18 @@ std::vector<Finding> findings_of(const CaseRecord& record, const Evidence& evide
   return findings;
 }
 
+// The notes that say where the wrong elements' NaNs and infinities came from.
+std::vector<Finding> origins_in(const Trial& trial, const engine::Launch& launch) {
+  if (!trial.mismatch) return {};
+  const std::size_t buffer = trial.mismatch->expected->buffer;
+  const std::size_t size = launch.buffers[buffer].element.size;
+  const std::span bytes(trial.outcome.buffers.at(buffer));
+  check::Numbers worst = check::Numbers::finite;
+  for (const lab::Mismatch::Element& wrong : trial.mismatch->wrong)
+    worst = std::max(worst, check::numbers_in(bytes.subspan(wrong.index * size, size), size));
+  return check::origins_of(worst, trial.outcome.notes);
+}
+
 const std::string& printed_by(const CaseRecord& record) {
   const bool simulated = record.simulated && (record.simulated->failed() || !record.on_gpu);
   return (simulated ? record.simulated : record.on_gpu)->outcome.printed;
@@ -95,7 +108,13 @@ void diagnose(const lab::Lab& lab, CaseCache& cache, const Records& records, Res
   std::ranges::stable_sort(failing, {}, [&](auto index) { return cases[index].shape.threads(); });
   for (const CaseRecord& record : records) {
     if (!failing.empty() || !record.simulated) continue;
-    for (const Finding& note : record.simulated->outcome.notes) check::merge(result.harmless, note);
+    for (const Finding& note : record.simulated->outcome.notes) {
+      if (!check::is_about_numbers(note.fault)) check::merge(result.harmless, note);
+    }
+  }
+  for (const std::size_t index : failing) {
+    if (!result.harmless.empty() || !records[index].simulated) continue;
+    result.harmless = origins_in(*records[index].simulated, cache.data(index).launch);
   }
   for (const CaseRecord& record : records) {
     if (!record.simulated || (!failing.empty() && !record.failed())) continue;

@@ -254,6 +254,10 @@ wire::Reply Copies::copy(const wire::Header& call, const wire::Copy& request, bo
     log_.copied_back();
     if (device_lost) return {};
     check_written(call, from);
+    for (std::uint64_t row = 0; row < from.height && lab_ == nullptr; ++row) {
+      const sim::Region& region = *from.buffer->region;
+      log_.output_seen({region.data + from.offset(row), from.width}, region.element_size);
+    }
   } else if (from.on_device() && from.buffer->region->definedness.bits() != nullptr) {
     carry_unwritten(to, from);
   } else if (to.on_device()) {

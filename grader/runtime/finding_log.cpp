@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "check/numbers.hpp"
 #include "report/wording/wording.hpp"
 
 namespace clinic::runtime {
@@ -25,7 +26,14 @@ std::string place_of(const Finding& finding) {
 }  // namespace
 
 void FindingLog::add(const Finding& finding) {
+  if (check::is_about_numbers(finding.fault)) return add_to(origins_, finding);
   add_to(is_harmless(finding.fault) ? harmless_ : findings_, finding);
+}
+
+void FindingLog::output_seen(std::span<const std::byte> bytes, std::uint64_t element_size) {
+  if (origins_.empty()) return;
+  for (const Finding& origin : origins_of(check::numbers_in(bytes, element_size), origins_))
+    check::merge(harmless_, origin);
 }
 
 void FindingLog::add_to(Findings& list, const Finding& finding) {

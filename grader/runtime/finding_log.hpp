@@ -2,7 +2,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "report/program.hpp"
@@ -36,6 +38,12 @@ class FindingLog {
   void add_unless_copied_back(const check::Finding& finding) { add_to(left_on_device_, finding); }
   void copied_back() { copied_back_ = true; }
 
+  // The host has got these bytes. Where a NaN or an infinity among them was made becomes a note.
+  void output_seen(std::span<const std::byte> bytes, std::uint64_t element_size);
+
+  // In place of that, for a lab, which knows which of its output is wrong.
+  std::vector<check::Finding> take_origins() { return std::exchange(origins_, {}); }
+
   // A buffer that was copied only in part by mistake: what was left unwritten there counts anyway.
   void confirm_unwritten_in(sim::Address buffer);
 
@@ -60,6 +68,7 @@ class FindingLog {
   Findings suspicions_;
   Findings findings_;
   Findings harmless_;
+  Findings origins_;  // of NaNs and infinities, which may do no harm
   Findings unseen_;
   Findings seen_;
   Findings left_on_device_;

@@ -176,6 +176,7 @@ engine::Outcome HostProgram::run(const engine::Launch& given, const Options& opt
     log.copied_back();
   }
   if (has_returned) server.program_ended();
+  outcome.notes = log.take_origins();
   report::ProgramResult result = log.close(failure, has_returned && !is_right);
 
   for (report::ProgramFinding& found : result.findings) {

@@ -76,7 +76,10 @@ void Launcher::follow_up(const Call& call, const LaunchObserver& observer, bool 
     const Buffer* buffer = buffers_.find(start);
     sim::Definedness& definedness = engine_.memory().find(start)->definedness;
     if (use.written && !clean) definedness.excuse_unstored();
-    if (use.written && buffer != nullptr && buffer->host_can_reach()) definedness = {};
+    if (!use.written || buffer == nullptr || !buffer->host_can_reach()) continue;
+    definedness = {};
+    if (lab_ == nullptr)
+      log_.output_seen({buffer->region->data, buffer->size}, buffer->region->element_size);
   }
   if (clean) return;
   for (Buffer* buffer : call.arguments.buffers()) buffer->region->definedness.excuse_unstored();

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "sim/definedness.hpp"
 #include "sim/memory.hpp"
@@ -50,6 +51,16 @@ struct Stray {
   Action action = Action::read;
   unsigned size = 4;
   Address address = 0;
+};
+
+// An infinity from finite operands, or a NaN from operands of which none is one.
+struct NonFinite {
+  Thread thread;
+  Line line;
+  std::string_view operation;  // an opcode, or a maths function's name
+  double result = 0;
+  bool is_half = false;
+  std::vector<double> operands;
 };
 
 struct UnwrittenUse {
@@ -130,6 +141,10 @@ class Observer {
   virtual void barrier_passed(Resident /*resident*/, Line /*line*/) {}
   virtual void warp_synced(const Actors& /*by*/) {}
   virtual void fenced(const Actors& /*by*/, Scope /*scope*/) {}
+
+  // This too is only looked for if some observer asks. It is told of one lane at a time.
+  [[nodiscard]] virtual bool watches_numbers() const { return false; }
+  virtual void made_non_finite(const NonFinite& /*made*/) {}
 
   virtual void strayed(const Stray& /*stray*/) {}
   virtual void used_unwritten(const UnwrittenUse& /*use*/) {}

@@ -21,6 +21,7 @@ module = {
     'machine/contexts.cpp',
     'machine/exchange.cpp',
     'machine/format.cpp',
+    'machine/numbers.cpp',
     'machine/registers.cpp',
     'machine/scheduler.cpp',
     'machine/special.cpp',

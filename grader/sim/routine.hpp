@@ -123,8 +123,15 @@ struct LocalVariable {
 struct Routine {
   enum class Builtin : std::uint8_t { none, print, failed_assert, allocate, release, missing };
 
+  // The types of a function of the maths library. Its result's is `none` unless that is real.
+  struct Maths {
+    alu::Scalar result = alu::Scalar::none;
+    std::vector<alu::Scalar> parameters;
+  };
+
   std::uint32_t function = 0;  // an index into the module
   Builtin builtin = Builtin::none;
+  std::optional<Maths> maths;
 
   // A frame is row 0, the results, the parameters, and then the rest. Each takes 8 bytes a row.
   std::uint32_t result_rows = 0;

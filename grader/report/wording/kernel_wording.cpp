@@ -207,6 +207,20 @@ Wording stray_wording(const Finding& finding) {
           overrun_text(element, act, std::stoi(size))};
 }
 
+std::string origin_text(const Finding& finding) {
+  std::string text = finding.fault == Fault::half_overflow ? "A half overflows, past 65,504,"
+                     : finding.fault == Fault::made_nan
+                         ? "The output has a NaN, which starts"
+                         : "The output has an infinity, which starts";
+  for (std::size_t i = 0; i < finding.sites.size(); ++i) {
+    const Site& site = finding.sites[i];
+    text += fmt::format("{}{}, in {}: {} gives {}.", i == 0 ? "" : " Then",
+                        on_line(site.line, finding), thread_of_block(site),
+                        finding.details.at(2 * i), finding.details.at(2 * i + 1));
+  }
+  return text;
+}
+
 }  // namespace
 
 Wording kernel_wording(const Finding& finding) {
@@ -219,6 +233,9 @@ Wording kernel_wording(const Finding& finding) {
     return Wording{"", fmt::format(fmt::runtime(text), element.name, on_line(site.line, finding))};
   };
   switch (finding.fault) {
+    case Fault::made_nan:
+    case Fault::made_infinity:
+    case Fault::half_overflow: return {"", origin_text(finding)};
     case Fault::same_value_stores:
       return note(
           "Several threads store the same value to {}{}. That is harmless here, but one would do.");

@@ -1,5 +1,6 @@
 #include "sim/decode/decode.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "sim/decode/families.hpp"
@@ -71,6 +72,35 @@ void lower_body(Builder& builder) {
   retarget(routine, starts);
 }
 
+// Such a function has C's linkage and no source, and the types show in how it moves its parameters.
+std::optional<Routine::Maths> maths_of(const ptx::Function& function, const Routine& routine) {
+  const auto has_line = [](const Instruction& one) { return static_cast<bool>(one.line); };
+  if (function.is_kernel || function.name.starts_with("_Z") ||
+      std::ranges::any_of(routine.code, has_line)) {
+    return std::nullopt;
+  }
+  const auto type_of = [&](std::uint32_t variable) {
+    for (const ptx::Instruction& move : function.instructions) {
+      if (!move.opcode.ends_with("param.f32") && !move.opcode.ends_with("param.f64")) continue;
+      for (const ptx::Operand& address : move.operands) {
+        if (address.kind == ptx::Operand::Kind::address && !address.items.empty() &&
+            address.items[0].kind == ptx::Operand::Kind::local_variable &&
+            address.items[0].index == variable) {
+          return move.opcode.ends_with("32") ? Scalar::f32 : Scalar::f64;
+        }
+      }
+    }
+    return Scalar::s32;
+  };
+  Routine::Maths maths;
+  for (const std::uint32_t one : function.parameters) maths.parameters.push_back(type_of(one));
+  if (routine.result_rows == 1 && routine.parameter_rows == maths.parameters.size() &&
+      is_float(type_of(function.results.at(0)))) {
+    maths.result = type_of(function.results[0]);
+  }
+  return maths;
+}
+
 }  // namespace
 
 Routine routine(Linker& linker, std::uint32_t function) {
@@ -87,6 +117,7 @@ Routine routine(Linker& linker, std::uint32_t function) {
     return {.function = function, .builtin = Routine::Builtin::missing};
   }
   simplify(routine, linker);
+  routine.maths = maths_of(from, routine);
   return routine;
 }
 

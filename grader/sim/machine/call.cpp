@@ -49,6 +49,8 @@ Position leave_function(const WarpStep& step, std::uint32_t context) {
   const Contexts& contexts = step.machine.contexts;
   const Position from = contexts[context].call;
   const Call& call = contexts[from.context].routine->calls[contexts.instruction_at(from).target];
+  if (step.machine.watches_numbers && contexts[context].routine->maths)
+    watch_result(step, contexts[context], call);
   const Frame outer = step.machine.frame(step.warp, from.context);
   for (std::uint32_t i = 0; i < call.results.size(); ++i) {
     copy(step, outer, call.results[i], step.frame, Ref{1 + i});

@@ -70,6 +70,7 @@ struct Machine {
   const Launch& launch;
   std::span<Observer* const> observers;
   bool tells_work = std::ranges::any_of(observers, &Observer::counts_work);
+  bool watches_numbers = std::ranges::any_of(observers, &Observer::watches_numbers);
   Contexts contexts{program.kernel()};
 
   // Warps split at their atomics, and the latest group runs, not the earliest, so lanes do not join

@@ -22,6 +22,11 @@ const std::byte* peek(const WarpStep& step, unsigned lane, Address address, unsi
 
 void read_special(const WarpStep& step);
 
+// These two tell of a new NaN or infinity: from an operation on real numbers, which the first also
+// carries out, or from a maths function that is about to return.
+void compute_real(const WarpStep& step, std::uint32_t context, Mask computed);
+void watch_result(const WarpStep& step, const Context& context, const Call& call);
+
 // Each returns where the lanes go on.
 Position enter_function(const WarpStep& step, Position from, const Call& call,
                         const Routine& callee);

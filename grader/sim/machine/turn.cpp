@@ -115,6 +115,7 @@ class Turn {
     // Nobody will read the lanes that have exited or never existed, so they may be computed too.
     const bool dense = lanes == warp_.live && std::popcount(lanes) > kFewLanes;
     const Mask computed = dense ? kAllLanes : lanes;
+    const bool watches_numbers = machine_.watches_numbers && !context.routine->maths;
 
     std::uint32_t& pc = group_.position.pc;
     std::uint32_t first = pc;
@@ -139,8 +140,13 @@ class Turn {
         } else {
           frame.mark_written(instruction.out[0], lanes);
         }
-        instruction.operation.run(instruction.operation, frame.row(instruction.out[0]),
-                                  {&frame[a], &frame[b], &frame[c], &frame[d]}, computed);
+        if (watches_numbers && is_float(instruction.operation.output)) {
+          compute_real({machine_, block_, warp_, frame, instruction, actors()},
+                       group_.position.context, computed);
+        } else {
+          instruction.operation.run(instruction.operation, frame.row(instruction.out[0]),
+                                    {&frame[a], &frame[b], &frame[c], &frame[d]}, computed);
+        }
         ++pc;
         continue;
       }
