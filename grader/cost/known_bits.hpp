@@ -31,6 +31,7 @@ struct Place {
   std::uint32_t index = 0;
   std::uint64_t offset = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is in the compiler's own comparison.
   auto operator<=>(const Place&) const = default;
 };
 

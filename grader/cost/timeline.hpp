@@ -87,7 +87,7 @@ class Timeline {
       last_.warp->ready[row] = last_.warp->loaded;
     last_.warp->ready[0] = Cycles{};
   }
-  void pause(double cycles) { last_.warp->floor = last_.warp->issued += cycles; }
+  void pause(double cycles) const { last_.warp->floor = last_.warp->issued += cycles; }
   [[nodiscard]] Cycles time() const { return last_.warp->issued; }
   void go_back_to(Cycles time) {
     last_.warp->floor = last_.warp->issued = last_.warp->port_free = last_.start = time;

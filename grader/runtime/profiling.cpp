@@ -38,7 +38,7 @@ double Profiling::transfer_time(std::uint64_t bytes, bool is_pinned, bool to_hos
 }
 
 void Profiling::issued(const Operation& operation, const check::SourceLine& line) {
-  using enum Operation::Kind;
+  using enum check::StreamWork::Kind;
   const bool is_work = operation.kind == launch || operation.kind == copy || operation.kind == fill;
   if (is_work && wait_)
     profile_.add({HostCost::Kind::wait, *std::exchange(wait_, {}), 1, 0, h100::kWait});

@@ -20,7 +20,7 @@ Json counts_json(const cost::Tally& counts) {
   return json;
 }
 
-Json place_json(const ProfileResult& result, const check::SourceLine& line, Json rest) {
+Json place_json(const ProfileResult& result, const check::SourceLine& line, const Json& rest) {
   const auto file = result.files.find(line.file);
   Json json{{"line", line.number == 0 ? Json() : Json(line.number)},
             {"file", file == result.files.end() ? Json() : Json(file->second.name)}};
