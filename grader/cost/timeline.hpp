@@ -135,7 +135,7 @@ class Timeline {
     return Cycles{mean, warps_.size() % slots_.size() == 0 ? std::ranges::max(slots_) : mean};
   }
 
-  void end_stretch(const Price& price) {
+  void end_stretch(const Price& price) const {
     switch (last_.instruction->op) {
       using enum sim::Op;
       case branch:

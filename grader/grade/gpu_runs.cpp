@@ -2,6 +2,7 @@
 // the GPU away from it.
 #include <algorithm>
 
+#include "cost/profile.hpp"
 #include "grade/stages.hpp"
 
 namespace clinic::grade {
@@ -10,6 +11,16 @@ namespace {
 using lab::Check;
 
 constexpr int kRepeats = 3;
+
+// A GPU repeats a call's launches and waits, and not what the host does between them. Without that,
+// an answer that leaves the work to the host would seem the fastest.
+bool leans_on_host(const cost::Profile& profile) {
+  using enum cost::HostCost::Kind;
+  double left_out = 0;
+  for (const cost::HostCost& calls : profile.host)
+    left_out += calls.kind == wait || calls.kind == device_copy ? 0 : calls.microseconds;
+  return left_out > profile.microseconds() / 5;
+}
 
 bool is_only_over_budget(const CaseRecord& record) {
   if (!record.failed() || !record.simulated) return false;
@@ -48,6 +59,7 @@ class GpuRuns {
   void time(std::size_t index) {
     CaseRecord& record = records_[index];
     if (!record.simulated || (!record.passed() && !is_only_over_budget(record))) return;
+    if (leans_on_host(*record.simulated->outcome.profile)) return;
     if (const engine::Launch* launch = launch_of(index)) {
       record.on_gpu.emplace(kernel_.run(*launch, {.timed = true}), cache_.data(index));
       if (record.on_gpu->passed()) return;

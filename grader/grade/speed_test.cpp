@@ -163,6 +163,7 @@ TEST_CASE("a GPU times the case for speed, and changes no score" *
   const Result waiting =
       host_graded("nothing<<<1, 1>>>(); cudaDeviceSynchronize();", "", Backend::gpu);
   CHECK(waiting.microseconds.value().submission > 0);
+  CHECK(!host_graded("void* p; cudaMalloc(&p, 4);", "cudaFree(p);", Backend::gpu).microseconds);
 }
 
 }  // namespace
