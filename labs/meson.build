@@ -25,6 +25,9 @@ lab_ids = [
   '24-wide-loads',
   '25-round-trips',
   '26-matmul',
+  '27-partial-warp',
+  '28-softmax',
+  '29-layer-norm',
 ]
 # A workbook that was made for students names the labs that it holds.
 if fs.exists('chosen.txt')

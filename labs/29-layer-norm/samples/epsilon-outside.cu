@@ -1,0 +1,34 @@
+// expect: wrong-result
+// why: it shows where the variance is about as small as the epsilon.
+__device__ float block_sum(float value) {
+  __shared__ float part[32];
+  for (int distance = 16; distance > 0; distance /= 2) {
+    value += __shfl_xor_sync(0xffffffff, value, distance);
+  }
+  if (threadIdx.x % 32 == 0) part[threadIdx.x / 32] = value;
+  __syncthreads();
+
+  float sum = 0.0f;
+  for (int warp = 0; warp < blockDim.x / 32; ++warp) sum += part[warp];
+  __syncthreads();  // The next call overwrites the parts.
+  return sum;
+}
+
+__global__ void layer_norm(const float* x, int cols, float* y) {
+  const float* row = x + blockIdx.x * cols;
+  float* out = y + blockIdx.x * cols;
+
+  float sum = 0.0f;
+  for (int i = threadIdx.x; i < cols; i += blockDim.x) sum += row[i];
+  float mean = block_sum(sum) / cols;
+
+  float squares = 0.0f;
+  for (int i = threadIdx.x; i < cols; i += blockDim.x) {
+    float distance = row[i] - mean;
+    squares += distance * distance;
+  }
+  float variance = block_sum(squares) / cols;
+
+  float scale = 1.0f / (sqrtf(variance) + 1e-5f);
+  for (int i = threadIdx.x; i < cols; i += blockDim.x) out[i] = (row[i] - mean) * scale;
+}
