@@ -28,6 +28,7 @@ lab_ids = [
   '27-partial-warp',
   '28-softmax',
   '29-layer-norm',
+  '32-attention',
 ]
 # A workbook that was made for students names the labs that it holds.
 if fs.exists('chosen.txt')
