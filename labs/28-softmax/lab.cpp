@@ -100,7 +100,7 @@ void cases(Plan& plan) {
       for (const Change change : {spike, masked, rising}) plan.edge({2, block}, rows(cols, change));
     }
   }
-  for (const float level : {-kLargest, -7e4F, 7e4F, kLargest}) {
+  for (const float level : {-kLargest, -9e5F, 9e5F, kLargest}) {
     plan.edge({2, 64}, rows(random.between(40, 90), around(level)));
   }
   plan.edge({100, 64}, rows(70, spike));

@@ -7,6 +7,7 @@
 // together. y starts as garbage, and may be off by the rounding errors of single precision.
 // Budget: no thread makes more than 200 + 8 * cols / blockDim.x accesses to global and shared
 // memory together.
+
 #include <cuda_fp16.h>
 
 // Every thread of the block calls this, and gets the sums of all their pairs. A pair fits one

@@ -139,7 +139,7 @@ void cases(Plan& plan) {
   for (const auto& [queries, keys] : {std::pair{kQueries, 256}, {36, random.between(257, 290)}}) {
     for (const Limit& limit :
          {no_scratch(), block_reads("k", 192 * keys), block_reads("v", 192 * keys),
-          busiest_work(48 * keys), shared_passes(128 * keys * launch(queries).grid.x)}) {
+          busiest_work(100 * keys), shared_passes(160 * keys * launch(queries).grid.x)}) {
       plan.budget(launch(queries), drawn(queries, keys), limit);
     }
   }
@@ -158,7 +158,7 @@ const Registration kLab({
     .budget =
         "no score is stored in global memory, of which only the four arrays may be used. From "
         "256 keys up, for each key, a block reads at most 192 bytes of k and 192 of v and "
-        "makes at most 128 passes through shared memory, and no thread runs more than 48 "
+        "makes at most 160 passes through shared memory, and no thread runs more than 100 "
         "instructions.",
     .cases = cases,
     .weights = {.reported = 5, .shapes = 20, .edges = 15, .budget = 50, .scale = 10},

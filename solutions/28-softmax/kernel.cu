@@ -7,6 +7,7 @@
 // rounding errors of single precision.
 // Budget: no thread makes more than 200 + 8 * cols / blockDim.x accesses to global and shared
 // memory together.
+
 // Every thread of the block calls this, and gets the sum of all their values.
 __device__ float block_sum(float value) {
   __shared__ float part[32];
