@@ -121,7 +121,7 @@ void cases(Plan& plan) {
   }
   for (int keys = 1; keys <= 33; ++keys) plan.edge(launch(1), drawn(1, keys));
   for (const int keys : {63, 64, 65, 129}) plan.edge(launch(2), drawn(2, keys));
-  for (const int n : {2, 5, 9, 31, 32, 33, 65}) plan.edge(launch(n), drawn(n, n));
+  for (const int n : {2, 5, 9, 31, 32, 33, 64, 65}) plan.edge(launch(n), drawn(n, n));
   for (const float slope : {-20.0F, -1.0F, 1.0F, 20.0F})
     plan.edge(launch(3), sloping(3, 70, slope));
   // Scores that are far apart, all very high and all very low.
@@ -139,7 +139,7 @@ void cases(Plan& plan) {
   for (const auto& [queries, keys] : {std::pair{kQueries, 256}, {36, random.between(257, 290)}}) {
     for (const Limit& limit :
          {no_scratch(), block_reads("k", 192 * keys), block_reads("v", 192 * keys),
-          busiest_work(100 * keys), shared_passes(160 * keys * launch(queries).grid.x)}) {
+          busiest_work(120 * keys), bank_conflicts_per_request(1)}) {
       plan.budget(launch(queries), drawn(queries, keys), limit);
     }
   }
@@ -155,11 +155,10 @@ const Registration kLab({
     .kernel = {"attention",
                "const float* q, const float* k, const float* v, int queries, int keys, float* out"},
     .bug = Kind::wrong_result,
-    .budget =
-        "no score is stored in global memory, of which only the four arrays may be used. From "
-        "256 keys up, for each key, a block reads at most 192 bytes of k and 192 of v and "
-        "makes at most 160 passes through shared memory, and no thread runs more than 100 "
-        "instructions.",
+    .budget = "no score is stored in global memory, of which only the four arrays may be used. "
+              "From 256 keys up, for each key, a block reads at most 192 bytes of k and 192 of v, "
+              "and no thread runs more than 120 instructions. A request to shared memory averages "
+              "at most 1 extra pass.",
     .cases = cases,
     .weights = {.reported = 5, .shapes = 20, .edges = 15, .budget = 50, .scale = 10},
     .ranges = {{"blockDim", 128, 128},

@@ -7,8 +7,8 @@
 // each array starts at a multiple of 16 bytes. out starts as garbage, and may be off by the
 // rounding errors of single precision.
 // Budget: no score is stored in global memory, of which only these four arrays may be used. From
-// 256 keys up, for each key, a block reads at most 192 bytes of k and 192 of v and makes at most
-// 160 passes through shared memory, and no thread runs more than 100 instructions.
+// 256 keys up, for each key, a block reads at most 192 bytes of k and 192 of v, and no thread runs
+// more than 120 instructions. A request to shared memory averages at most 1 extra pass.
 constexpr int D = 32;
 constexpr float kScale = 0.17677670f;  // 1 / sqrt(D)
 
