@@ -5,7 +5,6 @@
 // to 1024 values, and sums fit an int. totals starts as garbage.
 // Budget: a block of any size passes at most 3 block-wide barriers and makes at most 64 atomic
 // operations, and no thread makes more than 48 accesses to global and shared memory together.
-
 __device__ int warp_sum(int value) {
   for (int distance = 16; distance > 0; distance /= 2) {
     value += __shfl_xor_sync(0xffffffff, value, distance);

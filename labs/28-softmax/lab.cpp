@@ -1,4 +1,3 @@
-#include <cfloat>
 #include <cmath>
 
 #include "lab/author.hpp"
@@ -40,8 +39,8 @@ Maker rows(int cols, const Change& change) {
       for (const float score : row) {
         const double prob = std::exp(score - top) / sum;
         probs.push_back(static_cast<float>(prob));
-        // A subnormal number may be flushed to zero.
-        errors.push_back(prob * std::expm1(drift(score, top, cols) + sum_drift / sum) + FLT_MIN);
+        // The last term allows for terms that are flushed to zero.
+        errors.push_back(prob * std::expm1(drift(score, top, cols) + sum_drift / sum) + 1e-30);
       }
     }
     setup.input("scores", scores);

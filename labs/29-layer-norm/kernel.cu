@@ -7,8 +7,9 @@
 // together. y starts as garbage, and may be off by the rounding errors of single precision.
 // Budget: no thread makes more than 200 + 8 * cols / blockDim.x accesses to global and shared
 // memory together.
-
 #include <cuda_fp16.h>
+
+constexpr float kEpsilon = 1e-5f;
 
 // Every thread of the block calls this, and gets the sums of all their pairs. A pair fits one
 // register, so one shuffle moves both of its numbers.
@@ -37,6 +38,6 @@ __global__ void layer_norm(const float* x, int cols, float* y) {
   float mean = __low2float(means);
   float variance = __high2float(means) - mean * mean;
 
-  float scale = rsqrtf(variance + 1e-5f);
+  float scale = rsqrtf(variance + kEpsilon);
   for (int i = threadIdx.x; i < cols; i += blockDim.x) out[i] = (row[i] - mean) * scale;
 }

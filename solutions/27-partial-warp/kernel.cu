@@ -5,10 +5,9 @@
 // to 1024 values, and sums fit an int. totals starts as garbage.
 // Budget: a block of any size passes at most 3 block-wide barriers and makes at most 64 atomic
 // operations, and no thread makes more than 48 accesses to global and shared memory together.
-
-// Lane 0 gets the sum over the `lanes` lanes that its warp has. All of them shuffle, since each may
-// be another's source, but a value from past the last lane is left unused.
 __device__ int warp_sum(int value, int lane, int lanes) {
+  // Lane 0 gets the sum over the `lanes` lanes that its warp has. All of them shuffle, since each
+  // may be another's source, but a value from past the last lane is left unused.
   unsigned mask = 0xffffffff >> (32 - lanes);
   for (int distance = 16; distance > 0; distance /= 2) {
     int theirs = __shfl_down_sync(mask, value, distance);

@@ -7,6 +7,7 @@
 // together. y starts as garbage, and may be off by the rounding errors of single precision.
 // Budget: no thread makes more than 200 + 8 * cols / blockDim.x accesses to global and shared
 // memory together.
+constexpr float kEpsilon = 1e-5f;
 
 // Every thread of the block calls this, and gets the sum of all their values.
 __device__ float block_sum(float value) {
@@ -39,6 +40,6 @@ __global__ void layer_norm(const float* x, int cols, float* y) {
   }
   float variance = block_sum(squares) / cols;
 
-  float scale = rsqrtf(variance + 1e-5f);
+  float scale = rsqrtf(variance + kEpsilon);
   for (int i = threadIdx.x; i < cols; i += blockDim.x) out[i] = (row[i] - mean) * scale;
 }

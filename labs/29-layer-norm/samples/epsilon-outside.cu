@@ -1,5 +1,7 @@
 // expect: wrong-result
 // why: it shows where the variance is about as small as the epsilon.
+constexpr float kEpsilon = 1e-5f;
+
 __device__ float block_sum(float value) {
   __shared__ float part[32];
   for (int distance = 16; distance > 0; distance /= 2) {
@@ -29,6 +31,6 @@ __global__ void layer_norm(const float* x, int cols, float* y) {
   }
   float variance = block_sum(squares) / cols;
 
-  float scale = 1.0f / (sqrtf(variance) + 1e-5f);
+  float scale = 1.0f / (sqrtf(variance) + kEpsilon);
   for (int i = threadIdx.x; i < cols; i += blockDim.x) out[i] = (row[i] - mean) * scale;
 }

@@ -1,5 +1,7 @@
 // expect: pass
 // why: the fast division, and a fused scale and shift, are within the bound.
+constexpr float kEpsilon = 1e-5f;
+
 __device__ float block_sum(float value) {
   __shared__ float part[32];
   for (int distance = 16; distance > 0; distance /= 2) {
@@ -29,6 +31,6 @@ __global__ void layer_norm(const float* x, int cols, float* y) {
   }
   float variance = __fdividef(block_sum(squares), cols);
 
-  float scale = rsqrtf(variance + 1e-5f);
+  float scale = rsqrtf(variance + kEpsilon);
   for (int i = threadIdx.x; i < cols; i += blockDim.x) out[i] = fmaf(row[i], scale, -mean * scale);
 }

@@ -1,5 +1,7 @@
 // expect: wrong-result
 // why: the variance is no longer negative, but is still wrong.
+constexpr float kEpsilon = 1e-5f;
+
 __device__ float block_sum(float value) {
   __shared__ float part[32];
   for (int distance = 16; distance > 0; distance /= 2) {
@@ -28,6 +30,6 @@ __global__ void layer_norm(const float* x, int cols, float* y) {
   float mean = block_sum(sum) / cols;
   float variance = block_sum(squares) / cols - mean * mean;
 
-  float scale = rsqrtf(fmaxf(variance, 0.0f) + 1e-5f);
+  float scale = rsqrtf(fmaxf(variance, 0.0f) + kEpsilon);
   for (int i = threadIdx.x; i < cols; i += blockDim.x) out[i] = (row[i] - mean) * scale;
 }

@@ -1,5 +1,7 @@
 // expect: pass
 // why: a double has enough digits to lose.
+constexpr float kEpsilon = 1e-5f;
+
 __device__ double block_sum(double value) {
   __shared__ double part[32];
   for (int distance = 16; distance > 0; distance /= 2) {
@@ -28,6 +30,6 @@ __global__ void layer_norm(const float* x, int cols, float* y) {
   double mean = block_sum(sum) / cols;
   float variance = block_sum(squares) / cols - mean * mean;
 
-  float scale = rsqrtf(variance + 1e-5f);
+  float scale = rsqrtf(variance + kEpsilon);
   for (int i = threadIdx.x; i < cols; i += blockDim.x) out[i] = (row[i] - mean) * scale;
 }

@@ -1,5 +1,7 @@
 // expect: wrong-result
 // why: the digits were lost before the subtraction.
+constexpr float kEpsilon = 1e-5f;
+
 __device__ float block_sum(float value) {
   __shared__ float part[32];
   for (int distance = 16; distance > 0; distance /= 2) {
@@ -28,6 +30,6 @@ __global__ void layer_norm(const float* x, int cols, float* y) {
   double mean = (double)block_sum(sum) / cols;
   float variance = (double)block_sum(squares) / cols - mean * mean;
 
-  float scale = rsqrtf(variance + 1e-5f);
+  float scale = rsqrtf(variance + kEpsilon);
   for (int i = threadIdx.x; i < cols; i += blockDim.x) out[i] = (row[i] - mean) * scale;
 }

@@ -1,5 +1,7 @@
 // expect: pass
 // why: distances from the first number are small where the spread is.
+constexpr float kEpsilon = 1e-5f;
+
 __device__ float block_sum(float value) {
   __shared__ float part[32];
   for (int distance = 16; distance > 0; distance /= 2) {
@@ -30,6 +32,6 @@ __global__ void layer_norm(const float* x, int cols, float* y) {
   float variance = block_sum(squares) / cols - mean * mean;
   mean += first;
 
-  float scale = rsqrtf(variance + 1e-5f);
+  float scale = rsqrtf(variance + kEpsilon);
   for (int i = threadIdx.x; i < cols; i += blockDim.x) out[i] = (row[i] - mean) * scale;
 }

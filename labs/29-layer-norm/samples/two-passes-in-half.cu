@@ -2,6 +2,8 @@
 // why: the squared distances overflow a half too.
 #include <cuda_fp16.h>
 
+constexpr float kEpsilon = 1e-5f;
+
 __device__ float block_sum(float value) {
   __shared__ float part[32];
   for (int distance = 16; distance > 0; distance /= 2) {
@@ -31,6 +33,6 @@ __global__ void layer_norm(const float* x, int cols, float* y) {
   }
   float variance = block_sum(squares);
 
-  float scale = rsqrtf(variance + 1e-5f);
+  float scale = rsqrtf(variance + kEpsilon);
   for (int i = threadIdx.x; i < cols; i += blockDim.x) out[i] = (row[i] - mean) * scale;
 }

@@ -1,5 +1,7 @@
 // expect: pass
 // why: counts, means and squared distances are merged in one pass.
+constexpr float kEpsilon = 1e-5f;
+
 struct Moments {
   float count, mean, squares;
 };
@@ -30,6 +32,6 @@ __global__ void layer_norm(const float* x, int cols, float* y) {
   float mean = m.mean;
   float variance = m.squares / cols;
 
-  float scale = rsqrtf(variance + 1e-5f);
+  float scale = rsqrtf(variance + kEpsilon);
   for (int i = threadIdx.x; i < cols; i += blockDim.x) out[i] = (row[i] - mean) * scale;
 }
