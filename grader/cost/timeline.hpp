@@ -87,7 +87,7 @@ class Timeline {
       last_.warp->ready[row] = last_.warp->loaded;
     last_.warp->ready[0] = Cycles{};
   }
-  void pause(double cycles) { last_.warp->floor = last_.warp->issued += cycles; }
+  void pause(double cycles) const { last_.warp->floor = last_.warp->issued += cycles; }
   [[nodiscard]] Cycles time() const { return last_.warp->issued; }
   void go_back_to(Cycles time) {
     last_.warp->floor = last_.warp->issued = last_.warp->port_free = last_.start = time;
@@ -135,7 +135,7 @@ class Timeline {
     return Cycles{mean, warps_.size() % slots_.size() == 0 ? std::ranges::max(slots_) : mean};
   }
 
-  void end_stretch(const Price& price) {
+  void end_stretch(const Price& price) const {
     switch (last_.instruction->op) {
       using enum sim::Op;
       case branch:
