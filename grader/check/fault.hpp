@@ -44,6 +44,16 @@ enum class Fault {
   trap,                  // what was reached, or nothing
   failed_assert,         // condition
 
+  // In a call of the tensor cores.
+  tile_of_partial_warp,    //
+  tile_pointers_differ,    //
+  tile_strides_differ,     // the thread's stride, lane 0's
+  tile_misaligned,         // the alignment in bytes
+  tile_stride_misaligned,  // the stride, the alignment in elements, and in bytes
+  tile_in_local_memory,    //
+  tile_row_misaligned,     // the alignment in bytes
+  tile_row_not_shared,     //
+
   // Launches that do not start.
   bad_dimension,       // its value, the most, "gridDim.x"
   too_many_threads,    // threads, the most

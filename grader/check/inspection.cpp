@@ -15,6 +15,7 @@ std::vector<std::unique_ptr<Checker>> checkers_for(const sim::Code& code, sim::M
     return checkers;
   }
   checkers.push_back(bounds_checker(options.checks == Checks::alignment));
+  checkers.push_back(matrix_checker());
   if (options.checks == Checks::strays) checkers.push_back(ending_checker());
   if (options.checks == Checks::alignment || options.checks == Checks::strays) return checkers;
   if (options.checks == Checks::all) {

@@ -47,6 +47,7 @@ Inspection inspect(const sim::Program& program, const sim::Program& debug_build,
 std::unique_ptr<Checker> barrier_checker();
 std::unique_ptr<Checker> bounds_checker(bool only_alignment);
 std::unique_ptr<Checker> ending_checker();
+std::unique_ptr<Checker> matrix_checker();
 std::unique_ptr<Checker> stale_load_checker();
 std::unique_ptr<Checker> unwritten_checker(sim::Memory& memory, const Options& options);
 

@@ -7,6 +7,7 @@ module = {
     'ending.cpp',
     'finding.cpp',
     'inspection.cpp',
+    'matrices.cpp',
     'names.cpp',
     'ordering.cpp',
     'race.cpp',

@@ -33,13 +33,29 @@ std::vector<sim::Observer*> observers_of(Run run, const LaunchOptions& options) 
   return found == options.observers.end() ? std::vector<sim::Observer*>() : found->second;
 }
 
+// Empty unless the instruction is one of the tensor cores'.
+std::string_view lacking_matrix_feature(std::string_view instruction) {
+  const auto has = [&](std::string_view part) { return support::contains(instruction, part); };
+  if (has(" wgmma.")) return "Hopper's matrix products for groups of warps";
+  if (has(" stmatrix.")) return "Hopper's stores of matrices to shared memory";
+  if (!has("mma.")) return "";
+  if (has(" mma.sp")) return "sparse matrices on the tensor cores";
+  if (has(".s4") || has(".u4") || has(".b1")) return "4-bit or 1-bit numbers on the tensor cores";
+  if (has(".e4m3") || has(".e5m2")) return "8-bit floats on the tensor cores";
+  if (has(".m8n8k4") && has(".f16")) return "Volta's 8 x 8 x 4 products of halves";
+  return "this form of the tensor cores' instructions";
+}
+
 // A library's function may have a name as bare as init, so its feature is named too.
 std::string unsupported_text(const sim::Ending& ending) {
+  if (const std::string_view feature = lacking_matrix_feature(ending.detail); !feature.empty()) {
+    return fmt::format("{} ({})", feature,
+                       ending.call.empty() ? ending.detail : ending.call + "()");
+  }
   if (ending.call.empty()) return ending.detail;
-  constexpr std::array<std::pair<const char*, const char*>, 4> kFeatures{
+  constexpr std::array<std::pair<const char*, const char*>, 3> kFeatures{
       {{" mbarrier.", " of cuda::barrier"},
        {" cp.async.", ", an asynchronous copy"},
-       {"mma.", " of the tensor cores"},
        {" tex.", ", a texture fetch"}}};
   const auto* feature = std::ranges::find_if(
       kFeatures, [&](const auto& entry) { return support::contains(ending.detail, entry.first); });

@@ -80,6 +80,28 @@ struct BadMask {
   Party absent;  // the lanes that wait elsewhere; no threads if the mask omits the caller
 };
 
+// A call of the tensor cores for which CUDA defines no result.
+struct BadMatrix {
+  enum class Reason {
+    partial_warp,
+    pointers_differ,  // These two are between `lane` and lane 0.
+    strides_differ,
+    pointer_misaligned,
+    stride_misaligned,
+    local,
+    row_misaligned,  // These two are of ldmatrix.
+    not_shared,
+  };
+  Reason reason = Reason::partial_warp;
+  Actors by;
+  unsigned lane = 0;
+  Address address = 0;
+  unsigned size = 1;         // of an element
+  std::uint32_t stride = 0;  // in elements
+  std::uint32_t wanted = 0;  // the alignment in bytes, or lane 0's stride
+  bool faults = false;       // The requests themselves are misaligned, so a GPU would stop.
+};
+
 // Instructions that some lanes ran in a row. All but the last are arithmetic.
 struct Stretch {
   Actors by;  // at the line that called the routine, if one did
@@ -132,6 +154,7 @@ class Observer {
   virtual void fenced(const Actors& /*by*/, Scope /*scope*/) {}
 
   virtual void strayed(const Stray& /*stray*/) {}
+  virtual void matrix_failed(const BadMatrix& /*bad*/) {}
   virtual void used_unwritten(const UnwrittenUse& /*use*/) {}
   virtual void barrier_left_by(const Party& /*exited*/, Line /*barrier*/) {}
   virtual void barriers_differ(std::span<const Party> /*parties*/) {}

@@ -31,8 +31,7 @@ Program::Program(std::shared_ptr<const ptx::Module> module, const std::string& k
       code_.has_atomic_flag |=
           instruction.replaces || (is_atomic(instruction.action) && instruction.op != Op::atomic);
       code_.has_non_coherent_load |= instruction.non_coherent;
-      code_.has_exchange |= instruction.op == Op::collective &&
-                            static_cast<Collective>(instruction.mode) != Collective::sync;
+      code_.has_exchange |= instruction.op == Op::collective && instruction.out[0] != 0;
       code_.reads_active_mask |= instruction.op == Op::special &&
                                  static_cast<Special>(instruction.mode) == Special::active_mask;
       code_.has_compare_and_swap |= instruction.compares;

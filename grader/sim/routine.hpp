@@ -10,6 +10,7 @@
 
 #include "sim/alu/operation.hpp"
 #include "sim/events.hpp"
+#include "sim/matrix_form.hpp"
 
 namespace clinic::sim {
 
@@ -38,6 +39,7 @@ enum class Op : std::uint8_t {
   exit,            //
   barrier,         // out[0] = the `Tally` in `mode`, of in[0]
   collective,      // out = the `Collective` in `mode`, of in[1] to in[3], among the lanes of in[0]
+  matrix,          // matrices[target], by the whole warp
   trap,            //
   unsupported,     // gaps[target]
 };
@@ -76,7 +78,8 @@ enum class Collective : std::uint8_t {
   ballot,
   match_any,
   match_all,
-  reduce,  // by `operation`
+  reduce,      // by `operation`
+  whole_warp,  // only waits, as the tensor cores' instructions do first
 };
 
 struct Instruction {
@@ -114,6 +117,15 @@ struct Call {
   std::vector<std::uint32_t> results;
 };
 
+// The operands of an `Op::matrix`, which has too many for an instruction.
+struct MatrixStep {
+  static constexpr unsigned kScratchRows = 3;  // the last results of a load or store
+
+  MatrixForm form;
+  std::vector<Ref> arguments;
+  std::vector<std::uint32_t> results;
+};
+
 // A variable in a frame's local memory, whose address the user's code takes.
 struct LocalVariable {
   std::uint64_t offset = 0;
@@ -134,6 +146,7 @@ struct Routine {
 
   std::vector<Instruction> code;  // it never runs off its end
   std::vector<Call> calls;
+  std::vector<MatrixStep> matrices;
   std::vector<LocalVariable> locals;  // by piece, from 1: see `local_piece`
   std::vector<std::vector<std::uint32_t>> tables;
   std::vector<std::string> gaps;

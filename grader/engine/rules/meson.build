@@ -3,6 +3,7 @@ module = {
   'tests': [
     'bounds_test.cpp',
     'language_test.cpp',
+    'matrices_test.cpp',
     'probe.cpp',
     'races_test.cpp',
     'unwritten_test.cpp',

@@ -280,6 +280,48 @@ Wording kernel_wording(const Finding& finding) {
               fmt::format("{} gives the mask {}, and waits for every running lane in it to make "
                           "the same call with the same mask. But:{}",
                           thread, finding.details.at(1), whereabouts(finding, 1))};
+    case Fault::tile_of_partial_warp:
+      return {"only part of a warp calls the tensor cores",
+              fmt::format("The call is reached by {} alone. All 32 lanes of a warp must make the "
+                          "same call together, so none may branch round it or exit before it, and "
+                          "a block must be made of whole warps.",
+                          thread)};
+    case Fault::tile_pointers_differ:
+      return {"the lanes of a warp give different pointers for one tile",
+              fmt::format("{} gives another than {}. A warp moves one tile between its lanes, so "
+                          "work the pointer out from the warp's number, not the thread's.",
+                          thread, threads_text(finding.sites.at(1)))};
+    case Fault::tile_strides_differ:
+      return {"the lanes of a warp give different leading dimensions for one tile",
+              fmt::format("{} gives {}, and {} gives {}. All 32 lanes must give the same.", thread,
+                          detail, threads_text(finding.sites.at(1)), finding.details.at(1))};
+    case Fault::tile_misaligned:
+      return {"misaligned tile at " + element_in_memory(element),
+              fmt::format("The warp of {} gives a pointer that is {} into {}. This tile must start "
+                          "at a multiple of {} bytes.",
+                          thread, support::counted(element.offset, "byte"), element.variable.name,
+                          detail)};
+    case Fault::tile_stride_misaligned:
+      return {"misaligned leading dimension for the tile at " + element_in_memory(element),
+              fmt::format("The warp of {} gives a leading dimension of {}. It must be a multiple "
+                          "of {} elements, which is {} bytes. Pad the matrix to such a length.",
+                          thread, detail, finding.details.at(1), finding.details.at(2))};
+    case Fault::tile_in_local_memory:
+      return {"a tile lies in a thread's own variable",
+              thread +
+                  " gives a pointer that no other lane can follow. A warp loads and stores "
+                  "tiles only in global or shared memory."};
+    case Fault::tile_row_misaligned:
+      return {"misaligned row for ldmatrix at " + element_in_memory(element),
+              fmt::format("{} gives an address that is {} into {}. Each row must start at a "
+                          "multiple of {} bytes.",
+                          thread, support::counted(element.offset, "byte"), element.variable.name,
+                          detail)};
+    case Fault::tile_row_not_shared:
+      return {"ldmatrix reads outside shared memory",
+              thread +
+                  " gives the address of a row that is not in shared memory. Copy the matrix "
+                  "there first."};
     case Fault::too_many_steps:
       return {"the kernel does not end", fmt::format("It was stopped after {} warp instructions, "
                                                      "far more than this launch should need. {}",

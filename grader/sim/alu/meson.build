@@ -8,6 +8,7 @@ module = {
     'floating.cpp',
     'integer.cpp',
     'opcode.cpp',
+    'product.cpp',
     'real.cpp',
     'video.cpp',
   ],

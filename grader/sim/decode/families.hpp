@@ -26,5 +26,6 @@ bool lower_control(Builder& builder, const ptx::Instruction& from, Opcode& opcod
 bool lower_access(Builder& builder, const ptx::Instruction& from, Opcode& opcode);
 bool lower_synchronisation(Builder& builder, const ptx::Instruction& from, Opcode& opcode);
 bool lower_arithmetic(Builder& builder, const ptx::Instruction& from, Opcode& opcode);
+bool lower_matrix(Builder& builder, const ptx::Instruction& from, Opcode& opcode);
 
 }  // namespace clinic::sim::decode

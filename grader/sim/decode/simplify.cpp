@@ -17,6 +17,9 @@ bool is_branch(const Instruction& instruction) {
 template <class Visit>
 void for_inputs(Routine& routine, Instruction& instruction, Visit visit) {
   std::ranges::for_each(instruction.in, visit);
+  if (instruction.op == Op::matrix) {
+    std::ranges::for_each(routine.matrices[instruction.target].arguments, visit);
+  }
   if (instruction.op != Op::call) return;
   std::ranges::for_each(routine.calls[instruction.target].arguments, visit);
 }
@@ -25,6 +28,9 @@ template <class Visit>
 void for_outputs(Routine& routine, Instruction& instruction, Visit visit) {
   for (std::uint32_t& row : instruction.out) {
     if (row != 0) visit(row);
+  }
+  if (instruction.op == Op::matrix) {
+    std::ranges::for_each(routine.matrices[instruction.target].results, visit);
   }
   if (instruction.op != Op::call) return;
   std::ranges::for_each(routine.calls[instruction.target].results, visit);

@@ -55,6 +55,7 @@ void hold(const Meeting& meeting) {
   if ((meeting.groups[0].named & meeting.warp.live) == meeting.warp.live) {
     meeting.warp.diverged = false;
   }
+  if (mode == Collective::whole_warp) return;
   if (mode == Collective::sync) {
     Actors by = meeting.machine.actors(meeting.block, meeting.warp, meeting.groups[0]);
     by.lanes = meeting.groups[0].named;
@@ -103,6 +104,7 @@ std::string_view name_of(Collective mode) {
                                   const Group& waiting) {
   const Actors by = machine.actors(block, warp, waiting);
   const auto mode = static_cast<Collective>(machine.contexts.instruction_at(waiting.position).mode);
+  if (mode == Collective::whole_warp) report_partial_warp(machine, by);
   BadMask bad{name_of(mode), by.thread(first_lane(by.lanes)), by.line, waiting.named};
   for (const Group& other : warp.groups) {
     const Mask lanes = other.lanes & waiting.named;

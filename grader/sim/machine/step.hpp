@@ -22,6 +22,10 @@ const std::byte* peek(const WarpStep& step, unsigned lane, Address address, unsi
 
 void read_special(const WarpStep& step);
 
+// An instruction of the tensor cores, and the end of a launch in which only `by` come to one.
+void run_matrix(const WarpStep& step, const MatrixStep& matrix);
+[[noreturn]] void report_partial_warp(Machine& machine, const Actors& by);
+
 // Each returns where the lanes go on.
 Position enter_function(const WarpStep& step, Position from, const Call& call,
                         const Routine& callee);

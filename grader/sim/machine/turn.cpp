@@ -167,6 +167,7 @@ class Turn {
         if (instruction.polls) note_poll(step);
         access_memory(step);
         break;
+      case Op::matrix: run_matrix(step, routine().matrices[instruction.target]); break;
       case Op::special: read_special(step); break;
       case Op::local_address:
         step.frame.set(instruction.out[0], step.by.lanes,
