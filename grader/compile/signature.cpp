@@ -195,7 +195,11 @@ std::string function_name(const std::string& symbol) {
 }  // namespace
 
 std::string signature_preamble(const Signature& signature) {
-  return fmt::format("namespace __clinic {{\nusing wanted = void({});{}{}}}\n",
+  // This comes before the file's own headers.
+  const char* half = contains(signature.parameters, "half*")
+                         ? "struct __half;\nnamespace __clinic { using half = __half; }\n"
+                         : "";
+  return fmt::format("{}namespace __clinic {{\nusing wanted = void({});{}{}}}\n", half,
                      signature.parameters, kComparison, signature.is_host() ? kArgument : "");
 }
 

@@ -4,8 +4,12 @@
 
 #include <cstring>
 
+#include "sim/alu/real.hpp"
+
 namespace clinic::engine {
 namespace {
+
+constexpr sim::alu::Format kHalfFormat = sim::alu::format_of(sim::alu::Scalar::f16);
 
 template <class T, class Use>
 auto use_as(const std::byte* bytes, Use use) {
@@ -17,6 +21,10 @@ auto use_as(const std::byte* bytes, Use use) {
 template <class Use>
 auto visit(Element element, const std::byte* bytes, Use use) {
   if (element.kind == Element::Kind::floating) {
+    if (element.size == sizeof(Half)) {
+      return use_as<std::uint16_t>(bytes,
+                                   [&](std::uint16_t bits) { return use(Half{bits}.value()); });
+    }
     return element.size == 4 ? use_as<float>(bytes, use) : use_as<double>(bytes, use);
   }
   std::uint64_t bits = 0;
@@ -27,6 +35,12 @@ auto visit(Element element, const std::byte* bytes, Use use) {
 }
 
 }  // namespace
+
+Half Half::nearest(double number) {
+  return {static_cast<std::uint16_t>(narrow(kHalfFormat, sim::alu::Rounding::nearest, number))};
+}
+
+float Half::value() const { return static_cast<float>(widen(kHalfFormat, bits)); }
 
 double Element::number(const std::byte* bytes) const {
   return visit(*this, bytes, [](auto value) { return static_cast<double>(value); });

@@ -7,6 +7,14 @@
 
 namespace clinic::engine {
 
+// CUDA's `half`, for the host.
+struct Half {
+  std::uint16_t bits = 0;
+
+  static Half nearest(double number);
+  [[nodiscard]] float value() const;
+};
+
 // The type of a buffer's elements or of a scalar argument.
 struct Element {
   enum class Kind : std::uint8_t { signed_integer, unsigned_integer, floating };
@@ -15,8 +23,8 @@ struct Element {
 
   template <class T>
   static constexpr Element of() {
-    static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8);
-    if (std::is_floating_point_v<T>) return {Kind::floating, sizeof(T)};
+    static_assert((std::is_arithmetic_v<T> || std::is_same_v<T, Half>)&&sizeof(T) <= 8);
+    if (!std::is_integral_v<T>) return {Kind::floating, sizeof(T)};
     return {std::is_signed_v<T> ? Kind::signed_integer : Kind::unsigned_integer, sizeof(T)};
   }
 

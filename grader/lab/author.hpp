@@ -13,5 +13,6 @@ namespace clinic::lab {
 
 using check::Kind;
 using compile::HostCode;
+using engine::Half;
 
 }  // namespace clinic::lab

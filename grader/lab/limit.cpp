@@ -41,6 +41,11 @@ Limit busiest_accesses(int most) {
           &Counts::busiest_accesses, &Counts::busiest_line};
 }
 
+Limit busiest_instructions(int most) {
+  return {"instructions run by the busiest thread", static_cast<double>(most),
+          &Counts::busiest_work};
+}
+
 Limit block_reads(const std::string& buffer, int most_bytes) {
   return {"bytes of " + buffer + " that one block reads from global memory",
           static_cast<double>(most_bytes),

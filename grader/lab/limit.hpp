@@ -17,6 +17,7 @@ struct Limit {
 };
 
 Limit busiest_accesses(int most);
+Limit busiest_instructions(int most);
 Limit block_reads(const std::string& buffer, int most_bytes);
 Limit block_accesses(const std::string& buffer, int most);
 Limit block_barriers(int most);

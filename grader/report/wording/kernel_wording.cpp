@@ -287,10 +287,12 @@ Wording kernel_wording(const Finding& finding) {
                           "a block must be made of whole warps.",
                           thread)};
     case Fault::tile_pointers_differ:
-      return {"the lanes of a warp give different pointers for one tile",
-              fmt::format("{} gives another than {}. A warp moves one tile between its lanes, so "
-                          "work the pointer out from the warp's number, not the thread's.",
-                          thread, threads_text(finding.sites.at(1)))};
+      return {
+          "the lanes of a warp give different pointers for one tile",
+          fmt::format(
+              "{} gives one pointer, and {} another. A warp moves one tile between its lanes, so "
+              "work the pointer out from the warp's number, not the thread's.",
+              thread, threads_text(finding.sites.at(1)))};
     case Fault::tile_strides_differ:
       return {"the lanes of a warp give different leading dimensions for one tile",
               fmt::format("{} gives {}, and {} gives {}. All 32 lanes must give the same.", thread,
