@@ -25,6 +25,7 @@ lab_ids = [
   '24-wide-loads',
   '25-round-trips',
   '26-matmul',
+  '31-tensor-tile',
 ]
 # A workbook that was made for students names the labs that it holds.
 if fs.exists('chosen.txt')
