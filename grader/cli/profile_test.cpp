@@ -72,6 +72,32 @@ TEST_CASE("each bottleneck is named with its line, on one screen and on the page
   CHECK(has(ran.out, "lab 16-bank-conflicts"));
 }
 
+TEST_CASE("the tensor cores' products and requests are counted" * doctest::skip(lacks_nvcc())) {
+  const Desk desk;
+  const std::string command = from_checkout("grader/cost/tensor_causes.cu") + " --json p.json";
+  REQUIRE(desk.profile(command + " --out p.html").status == 0);
+  CHECK(has(support::read_file(desk.path() / "p.html"), "FP16 mma.sync"));
+  json kernels = desk.written().at("kernels");
+  const auto of_warp = [&](int kernel, const char* count) {
+    return doctest::Approx(kernels.at(kernel).at("counts").at(count).get<double>() / (528 * 16));
+  };
+  CHECK(kernels.at(0).at("bound") == "tensor-cores");
+  CHECK(of_warp(0, "flops") == 64 * 2 * 16 * 16 * 16);
+  CHECK(of_warp(0, "tensor_flops") == 64 * 2 * 16 * 16 * 16);
+  // A tile is four requests, each for a part of eight rows. The store of the sums is one more tile.
+  CHECK(kernels.at(1).at("bound") == "unstaged-tiles");
+  CHECK(of_warp(1, "global_requests") == (2 * 64 + 1) * 4);
+  CHECK(of_warp(1, "sectors") == (2 * 64 + 1) * 4 * 8);
+  // In shared memory it is one request, for four blocks whose eight rows share their banks.
+  CHECK(kernels.at(2).at("bound") == "bank-conflicts");
+  CHECK(has(kernels.at(2).at("bottleneck").dump(), "8 more halves"));
+  CHECK(of_warp(2, "shared_requests") == 2 * 64);
+  CHECK(of_warp(2, "bank_conflicts") == 2 * 64 * 4 * 7);
+  REQUIRE(desk.profile(command + " -- padded").status == 0);
+  kernels = desk.written().at("kernels");
+  CHECK(of_warp(2, "bank_conflicts") == 0);
+}
+
 TEST_CASE("a sample stands for repeated launches, and says what it cannot see" *
           doctest::skip(lacks_nvcc())) {
   const Ran ran = Desk().profile(from_checkout("grader/cost/causes.cu") + " --json - -- repeat");

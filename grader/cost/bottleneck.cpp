@@ -59,17 +59,28 @@ Cause cause_of_waiting(const KernelProfile& kernel, const LineProfile& line) {
 // Its instructions that neither are multiply-adds nor fetch their operands from shared memory.
 double overhead_of(const LineProfile& line) {
   const Tally& counts = line.counts;
-  return counts.instructions - counts.flops / (2 * sim::kWarpSize) - counts.shared_requests;
+  return counts.instructions - (counts.flops - counts.tensor_flops) / (2 * sim::kWarpSize) -
+         counts.shared_requests;
 }
 
 Cause cause_in_arithmetic(const KernelProfile& kernel, Unit unit) {
   const Tally& counts = kernel.counts;
   const double lanes = counts.instructions * sim::kWarpSize;
   if (unit == Unit::barriers) return Cause::barriers;
+  if (unit == Unit::tensor) return Cause::tensor_cores;
   if (counts.idle_lanes > 0.4 * lanes) return Cause::idle_lanes;
   if (unit == Unit::doubles) return Cause::doubles;
   if (unit == Unit::special) return Cause::special_functions;
-  return counts.flops > 1.4 * lanes ? Cause::arithmetic : Cause::instructions;
+  return counts.flops - counts.tensor_flops > 1.4 * lanes ? Cause::arithmetic : Cause::instructions;
+}
+
+// A lane does not choose which elements of a tile it moves, so the usual advice would not help.
+Cause with_tiles(const KernelProfile& kernel, Cause cause) {
+  if (kernel.counts.tensor_flops == 0) return cause;
+  if (cause == Cause::bank_conflicts) return Cause::tile_conflicts;
+  const bool is_global = cause == Cause::scattered || cause == Cause::rereading;
+  const bool rereads = kernel.counts.global_bytes > 2 * kernel.counts.memory_bytes;
+  return is_global && rereads && kernel.counts.shared_requests == 0 ? Cause::unstaged_tiles : cause;
 }
 
 }  // namespace
@@ -90,7 +101,7 @@ Bottleneck bottleneck_of(const KernelProfile& kernel) {
     wasted += other.loads[unit];
     if (wasteful == nullptr || other.loads[unit] > wasteful->loads[unit]) wasteful = &other;
   }
-  const auto at = [&](Cause cause) { return Bottleneck{cause, &kernel, line}; };
+  const auto at = [&](Cause cause) { return Bottleneck{with_tiles(kernel, cause), &kernel, line}; };
   if (unit == Unit::queue && line->counts.atomics > 0) return at(Cause::contention);
   if (unit == Unit::queue)
     return at(line->counts.sectors > 0 && line->counts.local_requests == 0 ? Cause::rereading
@@ -101,7 +112,8 @@ Bottleneck bottleneck_of(const KernelProfile& kernel) {
     return at(Cause::few_blocks);
   if (unit == Unit::latency && kernel.is_uneven) return at(Cause::uneven_blocks);
   if ((is_memory(unit) || unit == Unit::latency) && wasted > kernel.loads[unit] / 3) {
-    return {waste_in(*wasteful, unit).value(), &kernel, wasteful};
+    line = wasteful;
+    return at(waste_in(*wasteful, unit).value());
   }
   if (unit == Unit::latency) return at(cause_of_waiting(kernel, *line));
   if (is_memory(unit)) return at(cause_in_memory(kernel, *line, unit));

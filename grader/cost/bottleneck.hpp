@@ -19,6 +19,8 @@ enum class Cause {
   rereading,
   bandwidth,
   bank_conflicts,
+  unstaged_tiles,  // The tensor cores' operands come straight from global memory.
+  tile_conflicts,  // among the rows of those operands, in shared memory
   shared_traffic,
   warp_calls,  // shuffles, fences and reads of constant memory
   local_memory,
@@ -29,6 +31,7 @@ enum class Cause {
   serial_calls,  // printf and malloc
   idle_lanes,
   doubles,
+  tensor_cores,
   special_functions,
   instructions,
   arithmetic,

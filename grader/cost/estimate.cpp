@@ -23,7 +23,8 @@ double root_of_powers(std::initializer_list<double> loads, double power) {
 double busy_time(const Loads& loads, double tail) {
   using enum Unit;
   return root_of_powers(
-      {std::max({loads[issue], loads[integer], loads[doubles], loads[special], loads[barriers]}),
+      {std::max({loads[issue], loads[integer], loads[doubles], loads[tensor], loads[special],
+                 loads[barriers]}),
        loads[l1], std::max(std::max({loads[port], loads[l2], loads[dram]}) - tail, 0.0),
        std::max(loads[queue], loads[handover])},
       h100::kOverlap);

@@ -41,6 +41,17 @@ inline constexpr double kPortLine = 1.5;    // for each that goes to or from L2
 inline constexpr double kConstantRead = 2;  // for each address
 inline constexpr double kSharedSwap = 9.5;  // for each turn of an atomic that is a loop of swaps
 
+// Of one mma.sync. The full one is a 16 x 8 product of lines of 32 bytes, such as 16 halves, and
+// the short one is any that is smaller. wgmma, which sm_80 lacks, is faster.
+struct TensorStep {
+  float cycles;
+  float latency;
+};
+inline constexpr TensorStep kFullTensorStep{1.7, 28};
+inline constexpr TensorStep kShortTensorStep{1.15, 18};
+inline constexpr TensorStep kDoubleTensorStep{4, 26};
+inline constexpr double kTensorFlopsInCycle = kMultiprocessors * 4096 / kFullTensorStep.cycles;
+
 // Where more instructions than this take turns, fetching them makes each so many times slower.
 inline constexpr double kCachedInstructions = 2048;
 inline constexpr double kUncachedIssue = 1.45;

@@ -27,6 +27,7 @@ struct Rule {
 constexpr auto kRules = std::to_array<Rule>({
     {" mov cvta ret exit ", "", {}},
     {" ld st ", ".param", {}},
+    {" wmma mma ldmatrix movmatrix ", "", {}},  // See `price_of_matrix`.
     {" ld ", ".const", {0.5, 4}},  // often a mere operand
     {" ld ", "", {1, h100::kSharedLatency}},
     {" st atom red prefetch bra brx call nanosleep ", "", {1}},
@@ -129,6 +130,31 @@ std::vector<Price> ptx_prices(const ptx::Function& function) {
   return prices;
 }
 
+// The requests of a load or store are charged as they are made.
+Price price_of_matrix(const sim::MatrixForm& form) {
+  if (form.kind == sim::MatrixForm::Kind::transpose) return {1, 24, Unit::l1, 1};
+  if (form.kind != sim::MatrixForm::Kind::multiply) {
+    const auto requests = static_cast<float>(form.requests.size());
+    const bool turns =
+        form.is_crosswise && form.requests[0].bits == 16 && form.requests[0].bytes() == 4;
+    return turns ? Price{2 * requests, 24, Unit::l1, requests} : Price{requests};
+  }
+  const sim::alu::Product& product = form.product;
+  const auto products = static_cast<float>(product.m * product.n * product.k);
+  const float steps = std::max(products / static_cast<float>(16 * 8 * product.terms), 1.0F);
+  const float in_a_chain = static_cast<float>(product.k) / static_cast<float>(product.terms);
+  const h100::TensorStep step = product.a == sim::alu::Scalar::f64 ? h100::kDoubleTensorStep
+                                : product.terms * width(product.a) == 8 * 32
+                                    ? h100::kFullTensorStep
+                                    : h100::kShortTensorStep;
+  return {.issue = steps,
+          .latency = in_a_chain * step.latency +
+                     (steps - in_a_chain) * static_cast<float>(h100::kSchedulers) * step.cycles,
+          .unit = Unit::tensor,
+          .cycles = steps * step.cycles,
+          .flops = 2 * products / sim::kWarpSize};
+}
+
 // A PTX instruction can be several of the simulator's. The one that does its work bears the price.
 std::vector<Price> prices_in(const sim::Routine& routine, const sim::Program& program) {
   const std::vector<Price> whole = ptx_prices(program.module().functions[routine.function]);
@@ -145,6 +171,8 @@ std::vector<Price> prices_in(const sim::Routine& routine, const sim::Program& pr
   for (std::size_t pc = 0; pc < prices.size(); ++pc) {
     const sim::Instruction& instruction = routine.code[pc];
     Price& price = prices[pc];
+    if (instruction.op == sim::Op::matrix)
+      price = price_of_matrix(routine.matrices[instruction.target].form);
     price.occupies =
         price.unit == Unit::l1 ? 1 : std::max<float>(price.issue, h100::kSchedulers * price.cycles);
     if (instruction.op == sim::Op::branch_if || instruction.op == sim::Op::branch) {

@@ -18,6 +18,7 @@ struct Tally {
   double instructions = 0;  // of warps, as the GPU issues them
   double idle_lanes = 0;    // summed over those
   double flops = 0;
+  double tensor_flops = 0;  // those of them that the tensor cores do, with integers too
   double global_requests = 0;
   double sectors = 0;
   double ideal_sectors = 0;  // if the bytes of each request lay together
@@ -37,10 +38,11 @@ struct Count {
 };
 
 // Whatever sums or stores a tally goes by this list.
-inline constexpr std::array<Count, 14> kCounts{{
+inline constexpr std::array<Count, 15> kCounts{{
     {&Tally::instructions, "instructions"},
     {&Tally::idle_lanes, "idle_lanes"},
     {&Tally::flops, "flops"},
+    {&Tally::tensor_flops, "tensor_flops"},
     {&Tally::global_requests, "global_requests"},
     {&Tally::sectors, "sectors"},
     {&Tally::ideal_sectors, "ideal_sectors"},
@@ -59,6 +61,7 @@ enum class Unit : std::uint8_t {
   issue,
   integer,
   doubles,
+  tensor,
   special,  // reciprocals, roots, transcendental functions and conversions
   barriers,
   l1,  // shared memory too
@@ -71,7 +74,7 @@ enum class Unit : std::uint8_t {
   latency,
   launch,
 };
-inline constexpr std::size_t kUnitCount = 14;
+inline constexpr std::size_t kUnitCount = 15;
 
 // An amount for each unit.
 struct Loads : std::array<double, kUnitCount> {

@@ -14,6 +14,9 @@ namespace {
 // Cycles, and few enough that a wait on the clock's lower 32 bits cannot miss its end.
 constexpr double kLongestSkip = 1 << 24;
 
+// Steps that an instruction of the tensor cores takes to simulate, beside one for a lane's flop.
+constexpr double kMatrixWork = 32;
+
 KernelProfile blank_profile(const sim::Program& program, const compile::Resources& resources,
                             const sim::Launch& launch) {
   const std::string& symbol = program.kernel_function().name;
@@ -133,6 +136,10 @@ void Profiler::ran(const sim::Stretch& stretch) {
             loop.remainders | remainder};
   }
   block_->timeline.run(by.warp, {&routine->code[first], end - first}, sites_[base + first].price);
+  if (const sim::Instruction& last = routine->code[end - 1]; last.op == sim::Op::matrix) {
+    block_->timeline.ran_matrix(routine->matrices[last.target], *site_->price);
+    block_->work += kMatrixWork + site_->price->flops;
+  }
   if (site_->line) return;
   for (Site& site : std::span(&sites_[base + first], end - first)) site.line = by.line;
 }
@@ -265,6 +272,7 @@ KernelProfile Profiler::profile() const {
     counts.instructions += runs * price->issue;
     counts.idle_lanes += (runs * sim::kWarpSize - lanes) * price->issue;
     counts.flops += lanes * price->flops;
+    if (price->unit == Unit::tensor) counts.tensor_flops += lanes * price->flops;
     loads[Unit::queue] *= queued > 0 ? longest_queue / queued : 0;
     if (i == spinning_site_ && handovers_.longest() > sums_.blocks / 2 && sums_.blocks > 8) {
       loads[Unit::handover] = handovers_.longest() / kernel.simulated * h100::kHandover;

@@ -58,14 +58,24 @@ class Timeline {
     slots_[index % slots_.size()] += slots;
     warp.floor = floor;
     warp.issued = issued;
-    last_ = {&warp, &code.back(), start};
+    last_ = {&warp, &code.back(), start, code.back().out};
     end_stretch(price[-1]);
     ready[0] = Cycles{};
   }
 
+  // The last instruction has more operands than `run` saw.
+  void ran_matrix(const sim::MatrixStep& matrix, const Price& price) {
+    Warp& warp = *last_.warp;
+    for (const sim::Ref ref : matrix.arguments)
+      last_.start = later_of(last_.start, warp.ready[ref.row]);
+    warp.issued = later_of(warp.issued, last_.start + price.occupies);
+    last_.results = matrix.results;
+    for (const std::uint32_t row : last_.results) warp.ready[row] = last_.start + price.latency;
+  }
+
   // These are of the last instruction that was run. `traffic` is cycles of the way to L2.
   void accessed(bool is_global, double passes, Cycles latency, double traffic) {
-    auto& [warp, instruction, start] = last_;
+    auto& [warp, instruction, start, results] = last_;
     passes_ += passes;
     warp->issued += passes - 1;
     Store& store = warp->stores[is_global ? 1 : 0];
@@ -78,13 +88,14 @@ class Timeline {
       warp->port_free = start + h100::kMissGap;
       warp->issued = later_of(warp->issued, start);
     }
-    if (instruction->op != sim::Op::load) store = {start, instruction->in[0].row};
+    const bool loads = instruction->op == sim::Op::load ||
+                       (instruction->op == sim::Op::matrix && !writes(instruction->action));
+    if (!loads) store = {start, instruction->in[0].row};
     warp->loaded = start + latency + passes;
     joined();
   }
   void joined() const {
-    for (const std::uint32_t row : last_.instruction->out)
-      last_.warp->ready[row] = last_.warp->loaded;
+    for (const std::uint32_t row : last_.results) last_.warp->ready[row] = last_.warp->loaded;
     last_.warp->ready[0] = Cycles{};
   }
   void pause(double cycles) { last_.warp->floor = last_.warp->issued += cycles; }
@@ -159,6 +170,7 @@ class Timeline {
     Warp* warp = nullptr;
     const sim::Instruction* instruction = nullptr;
     Cycles start{};
+    std::span<const std::uint32_t> results;
   } last_;
   Cycles now_{};
   double issue_ = 0;  // these three since the last barrier

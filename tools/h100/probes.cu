@@ -158,6 +158,59 @@ void mixture() {
          gpu_us([] { multiply_adds<kLoads><<<kBlocks, 256>>>(20'000); }) * cycles_per_us / 20'000 / 16);
 }
 
+// Each warp has `kChains` products under way, on data whose bits change.
+template <int kChains, class T, class Step>
+__global__ void products(int rounds, Step step) {
+  T sums[kChains][4] = {};
+  const unsigned a = scramble(threadIdx.x) & 0xb7ffb7ff, b = scramble(a) & 0xb7ffb7ff;
+#pragma unroll 8
+  for (int round = 0; round < rounds; ++round) {
+    for (auto& d : sums) step(d, a, b);
+  }
+  for (auto& d : sums) {
+    if (d[0] + d[1] + d[2] + d[3] == T(12345)) sink = 1;
+  }
+}
+
+template <class T, class Step>
+void product(const char* name, Step step) {
+  const auto cycles = [](auto time) { return (time(1024) - time(512)) * cycles_per_us / 512; };
+  printf("%-44s %5.2f cycles of a multiprocessor, latency %.0f\n", name,
+         cycles([&](int rounds) { return gpu_us([&] { products<4, T><<<kSms, 512>>>(rounds, step); }); }) / 64,
+         cycles([&](int rounds) { return gpu_us([&] { products<1, T><<<1, 32>>>(rounds, step); }); }));
+}
+#define PRODUCT(T, bind, form, operands)                                                        \
+  product<T>("mma." form, [] __device__(T(&d)[4], unsigned a, unsigned b) {                     \
+    asm volatile("mma.sync.aligned." form " " operands ";"                                      \
+                 : bind(d[0]), bind(d[1]), bind(d[2]), bind(d[3])                               \
+                 : "r"(a), "r"(b), "d"(__hiloint2double(a, b)));                                \
+  })
+
+void tensor_cores() {
+#define FOUR "{%0, %1, %2, %3}"
+#define WIDE ", {%4, %5, %5, %4}, {%5, %4}, "
+#define NARROW ", {%4, %5}, {%5}, "
+  PRODUCT(float, "+f", "m16n8k16.row.col.f32.f16.f16.f32", FOUR WIDE FOUR);
+  PRODUCT(float, "+f", "m16n8k8.row.col.f32.f16.f16.f32", FOUR NARROW FOUR);
+  PRODUCT(int, "+r", "m16n8k16.row.col.f16.f16.f16.f16", "{%0, %1}" WIDE "{%0, %1}");
+  PRODUCT(float, "+f", "m16n8k16.row.col.f32.bf16.bf16.f32", FOUR WIDE FOUR);
+  PRODUCT(float, "+f", "m16n8k8.row.col.f32.tf32.tf32.f32", FOUR WIDE FOUR);
+  PRODUCT(float, "+f", "m16n8k4.row.col.f32.tf32.tf32.f32", FOUR NARROW FOUR);
+  PRODUCT(int, "+r", "m16n8k32.row.col.s32.s8.s8.s32", FOUR WIDE FOUR);
+  PRODUCT(int, "+r", "m16n8k16.row.col.s32.s8.s8.s32", FOUR NARROW FOUR);
+  PRODUCT(int, "+r", "m8n8k16.row.col.s32.s8.s8.s32", "{%0, %1}, {%4}, {%5}, {%0, %1}");
+  PRODUCT(double, "+d", "m8n8k4.row.col.f64.f64.f64.f64", "{%0, %1}, {%6}, {%6}, {%0, %1}");
+  product<int>("movmatrix", [] __device__(int(&d)[4], unsigned a, unsigned) {
+    asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(d[0]) : "r"(d[0] + a));
+  });
+  product<int>("ldmatrix.x4", [] __device__(int(&d)[4], unsigned, unsigned) {
+    __shared__ uint4 rows[64];
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 " FOUR ", [%4];"
+                 : "=r"(d[0]), "=r"(d[1]), "=r"(d[2]), "=r"(d[3])
+                 : "l"(__cvta_generic_to_shared(rows + threadIdx.x % 32 + (d[0] & 32))));
+  });
+}
+
 void host() {
   int value = 0;
   void* block = nullptr;
@@ -468,5 +521,6 @@ int main() {
            each([&] { print<<<count, 32>>>(); }), each([&] { allocate<<<count, 32>>>(); }));
   }
   rarities();
+  tensor_cores();
   printf("%s\n", cudaGetErrorString(cudaDeviceSynchronize()));
 }

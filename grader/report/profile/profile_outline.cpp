@@ -20,6 +20,7 @@ lab::Lesson lesson_of(cost::Cause cause) {
   using enum cost::Cause;
   switch (cause) {
     case scattered: return lab::Lesson::coalescing;
+    case tile_conflicts:
     case bank_conflicts: return lab::Lesson::bank_conflicts;
     case atomics:
     case contention: return lab::Lesson::contention;
@@ -35,6 +36,7 @@ lab::Lesson lesson_of(cost::Cause cause) {
     case launches:
     case waits:
     case transfers: return lab::Lesson::round_trips;
+    case unstaged_tiles:
     case rereading:
     case shared_traffic:
     case instructions: return lab::Lesson::reuse;

@@ -26,6 +26,7 @@ constexpr std::uint64_t kCallsOfALoop = 20;
 constexpr std::array kUnitWords{"issuing instructions",
                                 "integer arithmetic",
                                 "double precision",
+                                "tensor cores",
                                 "divisions, roots and conversions",
                                 "barriers",
                                 "L1 cache and shared memory",

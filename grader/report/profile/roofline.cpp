@@ -19,6 +19,8 @@ using trace::Point;
 // In GB/s and GFLOP/s.
 constexpr double kDramRoof = cost::h100::kDramRate * cost::h100::kCyclesInMicrosecond / 1000;
 constexpr double kFloatRoof = cost::h100::kFlopsInCycle * cost::h100::kCyclesInMicrosecond / 1000;
+constexpr double kTensorRoof =
+    cost::h100::kTensorFlopsInCycle * cost::h100::kCyclesInMicrosecond / 1000;
 
 constexpr Point kPlotStart{50, 22};
 constexpr Point kPlotEnd{480, 322};
@@ -111,7 +113,7 @@ void draw_axes(Drawing& drawing, const LogAxis& across, const LogAxis& up) {
   drawing.text({(across.from + across.to) / 2, up.from + 32}, "flops a byte of global memory", "m");
 }
 
-void draw_roofs(Drawing& drawing, const LogAxis& across, const LogAxis& up,
+void draw_roofs(Drawing& drawing, const LogAxis& across, const LogAxis& up, bool has_tensor_roof,
                 std::vector<Patch>& taken) {
   const double least = std::max(std::pow(10, across.low), std::pow(10, up.low) / kDramRoof);
   const Point foot{across.at(least), up.at(least * kDramRoof)};
@@ -125,6 +127,13 @@ void draw_roofs(Drawing& drawing, const LogAxis& across, const LogAxis& up,
     taken.push_back({end + Point{-width, -11}, width, 14});
   };
   name({across.to, ridge.y - 7}, fmt::format("FP32, {} GFLOP/s", amount_text(kFloatRoof)));
+  if (has_tensor_roof) {
+    const Point top{across.at(kTensorRoof / kDramRoof), up.at(kTensorRoof)};
+    draw_segment(drawing, ridge, top, "roof");
+    draw_segment(drawing, top, {across.to, top.y}, "roof");
+    name({across.to, top.y - 7},
+         fmt::format("FP16 mma.sync, {} GFLOP/s", amount_text(kTensorRoof)));
+  }
   name(ridge + Point{(foot.x - ridge.x) / 5 - 8, (foot.y - ridge.y) / 5 - 4},
        fmt::format("DRAM, {} GB/s", amount_text(kDramRoof)));
 }
@@ -158,6 +167,9 @@ Drawing roofline_of(const ProfileResult& result) {
   dots.resize(std::min(count, kMostDots));
   LogAxis across{-1, 3, kPlotStart.x, kPlotEnd.x};
   LogAxis up{2, 5, kPlotEnd.y, kPlotStart.y};
+  const bool has_tensor_roof = std::ranges::any_of(
+      result.profile.kernels, [](const auto& kernel) { return kernel.counts.tensor_flops > 0; });
+  if (has_tensor_roof) up.take_in(kTensorRoof);
   bool is_measured = false;
   for (const Dot& dot : dots) {
     across.take_in(dot.intensity);
@@ -169,7 +181,7 @@ Drawing roofline_of(const ProfileResult& result) {
   Drawing drawing{.width = kPlotEnd.x + 14, .height = kPlotEnd.y + 44};
   std::vector<Patch> taken;
   draw_axes(drawing, across, up);
-  draw_roofs(drawing, across, up, taken);
+  draw_roofs(drawing, across, up, has_tensor_roof, taken);
   for (const Dot& dot : dots) {
     const Point estimated{across.at(dot.intensity), up.at(dot.estimated)};
     if (dot.measured > 0) {

@@ -161,6 +161,18 @@ Sentences sentences_for(Cause cause) {
       return {"bank-conflicts", "Lanes queue for shared memory: there is {conflict} on {line}.",
               "Have a warp's lanes use different banks: pad the array's rows, or let neighbouring "
               "lanes take neighbouring words."};
+    case Cause::unstaged_tiles:
+      return {
+          "unstaged-tiles",
+          "The tensor cores wait for global memory: warps ask it for each byte {rereads} times, "
+          "most of all on {line}.",
+          "Have the block copy large tiles to shared memory, 16 bytes at a time, and give each "
+          "warp several fragments of sums."};
+    case Cause::tile_conflicts:
+      return {
+          "bank-conflicts", "Lanes queue for shared memory: there is {conflict} on {line}.",
+          "Make the rows of a tile for the tensor cores an odd multiple of 16 bytes long, as by "
+          "8 more halves. That spreads them over the banks and keeps them aligned."};
     case Cause::shared_traffic:
       return {"shared-memory",
               "Shared memory sets the pace, most of all on {line}: a thread does {reuse} "
@@ -200,6 +212,10 @@ Sentences sentences_for(Cause cause) {
       return {"double-precision",
               "Arithmetic in double precision sets the pace, most of all on {line}.",
               "Use float where it will do. Write 1.0f and sqrtf, since 1.0 and sqrt are double."};
+    case Cause::tensor_cores:
+      return {"tensor-cores", "The tensor cores set the pace, most of all on {line}.",
+              "Overlap the loads that remain with them. Beyond that, only narrower types or fewer "
+              "products will help."};
     case Cause::special_functions:
       return {"special-functions",
               "Divisions, roots, conversions and the like set the pace, most of all on {line}.",
