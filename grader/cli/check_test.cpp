@@ -133,6 +133,10 @@ TEST_CASE("what only the assembler sees is never passed over" * doctest::skip(!h
       check_text("__global__ void k() { asm(\"griddepcontrol.wait;\"); }\nint main() {}\n");
   CHECK(newer.status == 3);
   CHECK(has(newer.err, "needs a newer GPU"));
+  const Ran hopper = check_text(
+      "__global__ void k() { asm(\"wgmma.fence.sync.aligned;\"); }\n"
+      "int main() { k<<<1, 128>>>(); }\n");
+  CHECK(has(hopper.err, "Hopper's"));
 }
 
 TEST_CASE("a file that is no source is refused") {

@@ -53,7 +53,7 @@ void FindingLog::cannot_judge(const std::string& problem) {
 }
 
 void FindingLog::give_up(const std::string& problem) {
-  cannot_judge(problem);
+  result_.problem += (result_.problem.empty() ? "" : " ") + problem;
   throw Stop();
 }
 

@@ -24,7 +24,8 @@ class FindingLog {
   void note(const std::string& text);
   void note(const check::Finding& suspicion);
 
-  // The first reason why some of the program was not judged is the one that is kept.
+  // The first reason why some of the program was not judged is kept, and so is the one that
+  // stopped it.
   void cannot_judge(const std::string& problem);
   [[noreturn]] void give_up(const std::string& problem);
 
