@@ -1,5 +1,4 @@
 // Calls of the tensor cores that lack some of their warp, or whose pointer or stride will not do.
-#include <bit>
 #include <string>
 
 #include "check/inspection.hpp"
@@ -9,7 +8,7 @@ namespace {
 
 Finding finding_for(const sim::BadMatrix& bad, const Names& names) {
   const sim::Actors& by = bad.by;
-  const Site site = names.site(by.line, by.thread(bad.lane));
+  const Site site = names.site(by.line, by.thread(bad.lane), bad.action);
   const Site first = names.site(by.line, by.thread(0));
   const std::string stride = std::to_string(bad.stride);
   const std::string wanted = std::to_string(bad.wanted);
@@ -32,12 +31,7 @@ Finding finding_for(const sim::BadMatrix& bad, const Names& names) {
     case not_shared: return {Kind::wrong_result, Fault::tile_row_not_shared, {}, {site}};
     case partial_warp: break;
   }
-  sim::Party party{.line = by.line,
-                   .first = by.thread(bad.lane),
-                   .last_rank = by.thread(std::bit_width(by.lanes) - 1).rank,
-                   .threads = static_cast<std::uint32_t>(std::popcount(by.lanes))};
-  party.lanes.at(by.warp) = by.lanes;
-  return {Kind::divergent_barrier, Fault::tile_of_partial_warp, {}, {names.site(party)}};
+  return {Kind::divergent_barrier, Fault::tile_of_partial_warp, {}, {names.site(bad.callers())}};
 }
 
 class MatrixChecker final : public Checker {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -95,11 +96,23 @@ struct BadMatrix {
   Reason reason = Reason::partial_warp;
   Actors by;
   unsigned lane = 0;
-  Address address = 0;
+  Address address = 0;       // only where something is misaligned
   unsigned size = 1;         // of an element
   std::uint32_t stride = 0;  // in elements
   std::uint32_t wanted = 0;  // the alignment in bytes, or lane 0's stride
   bool faults = false;       // The requests themselves are misaligned, so a GPU would stop.
+  Action action = Action::read;
+
+  [[nodiscard]] Party callers() const {
+    Party party{ThreadState::at_warp_sync,
+                by.line,
+                by.line,
+                by.thread(first_lane(by.lanes)),
+                by.thread(std::bit_width(by.lanes) - 1).rank,
+                static_cast<std::uint32_t>(std::popcount(by.lanes))};
+    party.lanes.at(by.warp) = by.lanes;
+    return party;
+  }
 };
 
 // Instructions that some lanes ran in a row. All but the last are arithmetic.

@@ -158,6 +158,12 @@ void Recorder::strayed(const sim::Stray& stray) {
       *block);
 }
 
+void Recorder::matrix_failed(const sim::BadMatrix& bad) {
+  if (bad.address == 0) return halt(bad.by.resident.block, std::array{bad.callers()});
+  strayed({sim::Stray::Reason::misaligned, bad.by.thread(bad.lane), bad.by.line, bad.action,
+           bad.size, bad.address});
+}
+
 // A variable or a lane has no cell, so its use is all there is to point at.
 void Recorder::used_unwritten(const sim::UnwrittenUse& use) {
   if (telling_step_ || !is_about(Kind::uninitialized)) return;

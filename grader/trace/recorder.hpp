@@ -24,6 +24,7 @@ class Recorder final : public sim::Observer {
 
   void accessed(const sim::Access& access) override;
   void strayed(const sim::Stray& stray) override;
+  void matrix_failed(const sim::BadMatrix& bad) override;
   void used_unwritten(const sim::UnwrittenUse& use) override;
   void barrier_passed(sim::Resident resident, sim::Line line) override;
   void warp_synced(const sim::Actors& by) override;

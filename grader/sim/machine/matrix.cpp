@@ -158,6 +158,7 @@ void check_place(const WarpStep& step, const MatrixForm& form) {
     if (pointers[0] % bad.wanted == 0) return;
   }
   bad.faults = (pointers[0] | pitch) % form.requests[0].bytes() != 0;
+  bad.action = step.instruction.action;
   if (bad.faults) stop_at(step, bad);
   step.machine.tell(&Observer::matrix_failed, bad);
 }
@@ -198,7 +199,7 @@ void transfer(const WarpStep& step, const MatrixStep& matrix, Tile& tile) {
 }  // namespace
 
 void report_partial_warp(Machine& machine, const Actors& by) {
-  machine.tell(&Observer::matrix_failed, {Misuse::partial_warp, by, first_lane(by.lanes)});
+  machine.tell(&Observer::matrix_failed, {Misuse::partial_warp, by});
   end_launch(Ending::Kind::faulted, by);
 }
 
