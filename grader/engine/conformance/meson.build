@@ -11,6 +11,7 @@ module = {
     'language_calls.cpp',
     'library_calls.cpp',
     'machine_forms.cpp',
+    'matrix_forms.cpp',
     'notation.cpp',
     'operands.cpp',
     'random_kernels.cpp',
