@@ -1,10 +1,28 @@
-// Threads that wait for each other in different places, or that have left before a barrier.
+// Threads that wait for each other in different places, or that have left before a barrier, and
+// barriers that can never complete.
 #include <fmt/core.h>
+
+#include <array>
 
 #include "check/inspection.hpp"
 
 namespace clinic::check {
 namespace {
+
+Finding finding_about(const sim::BadBarrier& bad, const Names& names) {
+  constexpr std::array kByReason{Fault::barrier_numbers_differ, Fault::barrier_lacks_threads,
+                                 Fault::barrier_crowded,        Fault::barrier_counts_differ,
+                                 Fault::bad_barrier_number,     Fault::bad_barrier_count,
+                                 Fault::barrier_uninitialised,  Fault::barrier_over_arrival};
+  Finding finding{
+      Kind::divergent_barrier,
+      kByReason.at(static_cast<std::size_t>(bad.reason)),
+      {std::to_string(bad.number), std::to_string(bad.count), std::to_string(bad.given)},
+      {names.site(bad.line, bad.thread)}};
+  if (bad.object != 0) finding.element = names.element(bad.object, sizeof(std::uint64_t));
+  for (const sim::Party& party : bad.parties) finding.sites.push_back(names.site(party));
+  return finding;
+}
 
 class BarrierChecker final : public Checker {
  public:
@@ -20,6 +38,7 @@ class BarrierChecker final : public Checker {
   }
 
   void mask_failed(const sim::BadMask& bad) override { bad_mask_ = bad; }
+  void barrier_failed(const sim::BadBarrier& bad) override { bad_barrier_ = bad; }
 
   void report(const Names& names, Report& report) override {
     if (differences_ != 0) {
@@ -31,6 +50,10 @@ class BarrierChecker final : public Checker {
     if (exited_) {
       report.findings.push_back(
           {Kind::divergent_barrier, Fault::barrier_after_exit, {}, {names.site(*exited_)}});
+    }
+    if (bad_barrier_) {
+      report.findings.push_back(finding_about(*bad_barrier_, names));
+      report.foresee(GpuFault::possible);
     }
     if (!bad_mask_) return;
     const auto& [call, thread, line, mask, absent] = *bad_mask_;
@@ -48,6 +71,7 @@ class BarrierChecker final : public Checker {
   std::uint64_t differences_ = 0;
   std::optional<sim::Party> exited_;
   std::optional<sim::BadMask> bad_mask_;
+  std::optional<sim::BadBarrier> bad_barrier_;
 };
 
 }  // namespace

@@ -46,6 +46,7 @@ void Counter::block_ended(sim::Resident resident) {
   for (const auto& [region, metrics] : block.by_buffer) {
     raise(counts_.block_read_bytes[region->name], metrics.read_bytes);
     raise(counts_.block_accesses[region->name], metrics.accesses);
+    counts_.loaded_bytes[region->name] += metrics.read_bytes - metrics.copied_bytes;
   }
 }
 
@@ -60,6 +61,15 @@ void Counter::worked(const sim::Actors& by, std::uint64_t instructions) {
 }
 
 void Counter::accessed(const sim::Access& access) {
+  if (!access.of_copy) count(access);
+}
+
+void Counter::copy_started(const sim::Copy& copy) {
+  if (copy.from.by.lanes != 0) count(copy.from);
+  count(copy.to);
+}
+
+void Counter::count(const sim::Access& access) {
   const sim::Region& region = *access.region;
   if (region.space == sim::Region::Space::constant || is_print_counter(region) ||
       sim::is_toolkits(region)) {
@@ -90,9 +100,10 @@ void Counter::accessed(const sim::Access& access) {
   line.ideal_sectors +=
       std::min<std::uint64_t>(sectors, (threads * access.size + kSectorBytes - 1) / kSectorBytes);
   site.read_bytes += read_bytes;
-  Metrics& buffer = block.by_buffer[&region];
+  BufferCounts& buffer = block.by_buffer[&region];
   buffer.accesses += threads;
   buffer.read_bytes += read_bytes;
+  if (access.of_copy) buffer.copied_bytes += read_bytes;
 }
 
 Counts Counter::counts() const {

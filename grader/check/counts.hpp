@@ -74,6 +74,9 @@ struct Counts : Metrics {
   std::map<std::string, std::uint64_t> block_read_bytes;
   std::map<std::string, std::uint64_t> block_accesses;
 
+  // By buffer: the bytes that the launch reads from it other than by asynchronous copies.
+  std::map<std::string, std::uint64_t> loaded_bytes;
+
   // The costliest lines of `by_site`, to blame when a budget is broken; 0 where there is none.
   int busiest_line = 0;  // makes the most requests
   int sectors_line = 0;

@@ -32,6 +32,8 @@ class EndingChecker final : public Checker {
       case too_deep:
         return add(Kind::timeout, Fault::endless_recursion, "", GpuFault::illegal_address);
       case trapped: return add(Kind::wrong_result, Fault::trap, ending.detail, GpuFault::trap);
+      case not_cooperative:
+        return add(Kind::wrong_result, Fault::grid_sync_in_plain_launch, "", GpuFault::trap);
       case failed_assert:
         return add(Kind::wrong_result, Fault::failed_assert, ending.detail,
                    GpuFault::failed_assert);

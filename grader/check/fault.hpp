@@ -18,41 +18,57 @@ enum class Fault {
   race_despite_lock,
   race_despite_shuffle,
   race_despite_volatile,
-  unordered_atomics,     // no race by itself: only where the output has been seen to depend on it
-  stale_load,            //
-  outside,               // bytes accessed
-  misaligned,            // bytes accessed
-  write_to_input,        // bytes accessed
-  full_heap,             // bytes accessed, the heap's bytes
-  stack_overflow,        // calls deep, the stack's bytes
-  far_outside,           // bytes accessed, parameter
-  null_argument,         // bytes accessed, parameter
-  host_argument,         // bytes accessed, parameter
-  host_pointer,          // bytes accessed
-  unwritten_memory,      //
-  unwritten_copy,        // the thread's own struct that it was copied to
-  unassigned_variable,   // its name, or nothing
-  absent_lane,           // lane
-  barriers_differ,       //
-  mask_omits_caller,     // call, mask
-  mask_never_met,        // call, mask
-  too_many_steps,        // steps
-  endless_barrier_loop,  //
-  output_flood,          //
-  standstill,            //
-  endless_recursion,     //
-  trap,                  // what was reached, or nothing
-  failed_assert,         // condition
+  race_with_copy,          // These five have the access, the asynchronous copy, and maybe its wait.
+  copy_not_awaited,        //
+  copy_not_committed,      //
+  copy_too_recent,         //
+  copy_behind_barrier,     //
+  unordered_atomics,       // no race by itself: only where the output has been seen to depend on it
+  stale_load,              //
+  outside,                 // bytes accessed
+  misaligned,              // bytes accessed
+  write_to_input,          // bytes accessed
+  full_heap,               // bytes accessed, the heap's bytes
+  stack_overflow,          // calls deep, the stack's bytes
+  far_outside,             // bytes accessed, parameter
+  null_argument,           // bytes accessed, parameter
+  host_argument,           // bytes accessed, parameter
+  host_pointer,            // bytes accessed
+  unwritten_memory,        //
+  unwritten_copy,          // the thread's own struct that it was copied to
+  unassigned_variable,     // its name, or nothing
+  absent_lane,             // lane
+  barriers_differ,         //
+  mask_omits_caller,       // call, mask
+  mask_never_met,          // call, mask
+  barrier_numbers_differ,  // These eight have its number, its count, and what was given or has
+                           // come.
+  barrier_lacks_threads,   //
+  barrier_crowded,         //
+  barrier_counts_differ,   //
+  bad_barrier_number,      //
+  bad_barrier_count,       //
+  barrier_uninitialised,   //
+  barrier_over_arrival,    //
+  grid_sync_in_plain_launch,  //
+  too_many_steps,             // steps
+  endless_barrier_loop,       //
+  output_flood,               //
+  standstill,                 //
+  endless_recursion,          //
+  trap,                       // what was reached, or nothing
+  failed_assert,              // condition
 
   // Launches that do not start.
-  bad_dimension,       // its value, the most, "gridDim.x"
-  too_many_threads,    // threads, the most
-  over_launch_bounds,  // threads, the most
-  too_many_registers,  // threads, the most, registers of each
-  too_much_shared,     // dynamic bytes, the most
-  constant_missing,    // its name, the lab's elements, their bytes
-  constant_is_const,   // its name
-  constant_too_small,  // its name, the lab's elements, their bytes, its bytes
+  bad_dimension,          // its value, the most, "gridDim.x"
+  too_many_threads,       // threads, the most
+  over_launch_bounds,     // threads, the most
+  too_many_registers,     // threads, the most, registers of each
+  too_much_shared,        // dynamic bytes, the most
+  too_many_to_cooperate,  // blocks, the most, the most on one multiprocessor
+  constant_missing,       // its name, the lab's elements, their bytes
+  constant_is_const,      // its name
+  constant_too_small,     // its name, the lab's elements, their bytes, its bytes
 
   // On a GPU, which seldom says where.
   gpu_illegal_address,

@@ -20,6 +20,7 @@ std::vector<std::unique_ptr<Checker>> checkers_for(const sim::Code& code, sim::M
   if (options.checks == Checks::all) {
     checkers.push_back(std::make_unique<RaceChecker>(options.on_race));
     if (code.has_non_coherent_load) checkers.push_back(stale_load_checker());
+    if (code.has_copy) checkers.push_back(copy_checker(options.on_race));
   }
   checkers.push_back(barrier_checker());
   checkers.push_back(unwritten_checker(memory, options));

@@ -3,9 +3,11 @@ module = {
   'sources': [
     'barriers.cpp',
     'bounds.cpp',
+    'copies.cpp',
     'counter.cpp',
     'ending.cpp',
     'finding.cpp',
+    'gates.cpp',
     'inspection.cpp',
     'names.cpp',
     'ordering.cpp',

@@ -28,12 +28,15 @@ void Ordering::block_started(sim::Resident resident) {
   block.warps.resize((block_threads_ + kWarpSize - 1) / kWarpSize);
   block.thread_views.clear();
   block.view = {};
+  block.gates.clear();
   barrier_passed(resident);
 }
 
 void Ordering::barrier_passed(sim::Resident resident) {
   BlockClock& block = blocks_[resident.seat];
   block.barrier_time = ++block.now;
+  block.learnt.clear();
+  block.copy_waits.clear();
   for (const View& view : block.thread_views) block.view = block.view.joined(view);
   block.thread_views.clear();
 }
@@ -58,6 +61,7 @@ void Ordering::warp_synced(const sim::Actors& by) {
     for (const unsigned lane : Lanes(by.lanes)) warp.lanes[lane] = shared;
     warp.partial = true;
   }
+  if (!block.learnt.empty()) share_lessons(by);
   if (block.thread_views.empty()) return;
   View all;
   for (const unsigned lane : Lanes(by.lanes)) all = all.joined(view_of(by, lane));
@@ -67,7 +71,7 @@ void Ordering::warp_synced(const sim::Actors& by) {
 void Ordering::fenced(const sim::Actors& by, sim::Scope scope) {
   BlockClock& block = blocks_[by.resident.seat];
   auto& fences = histories_[by.resident.block].fences;
-  if (!block.warps[by.warp].partial && block.thread_views.empty()) {
+  if (!block.warps[by.warp].partial && block.thread_views.empty() && block.learnt.empty()) {
     fences.push_back({moment(by, by.lanes), scope, block.view});
   } else {
     for (const unsigned lane : Lanes(by.lanes)) {
@@ -122,6 +126,7 @@ void Ordering::atomic(const sim::Access& access) {
 }
 
 Ordering::Answer Ordering::compare(const Stamp& earlier, const sim::Actors& later) const {
+  if (earlier.is_copy()) return compare_copy(earlier, later);
   const BlockClock& block = blocks_[later.resident.seat];
   const WarpClock& warp = block.warps[later.warp];
   const bool same_block = earlier.block == later.resident.block;
@@ -132,9 +137,11 @@ Ordering::Answer Ordering::compare(const Stamp& earlier, const sim::Actors& late
   for (const unsigned second : Lanes(later.lanes)) {
     const LaneTimes* times = same_warp ? warp.lanes[second].get() : nullptr;
     const View& view = view_of(later, second);
+    const Learnt& learnt = learnt_by(later, second);
     for (const unsigned first : Lanes(earlier.lanes)) {
       if (same_warp && first == second) continue;
       if (times != nullptr && earlier.time < (*times)[first]) continue;
+      if (same_block && teaches(learnt, earlier, first)) continue;
       const Order order =
           view.empty() ? Order::none
                        : published({earlier.block, earlier.time, lane_bit(first), earlier.warp},
@@ -152,7 +159,7 @@ Ordering::Order Ordering::published(const Stamp& earlier, const View& view,
                                     sim::Scope needed) const {
   const auto history = histories_.find(earlier.block);
   if (history == histories_.end()) return Order::none;
-  for (const Fence& fence : since(history->second.fences, earlier.time)) {
+  for (const Fence& fence : since(history->second.fences, earlier.is_copy() ? 0 : earlier.time)) {
     if (fence.scope < needed) continue;
     Stamp fenced = fence.moment.stamp;
     fenced.lanes = fence.moment.lanes_after(earlier);
@@ -175,6 +182,9 @@ Ordering::Order Ordering::published(const Stamp& earlier, const View& view,
 
 Mask Ordering::Moment::lanes_after(const Stamp& earlier) const {
   if (earlier.time < barrier_time) return stamp.lanes;
+  for (const unsigned lane : Lanes(learnt ? earlier.lanes : 0)) {
+    if (teaches(learnt, earlier, lane)) return stamp.lanes;
+  }
   if (earlier.warp != stamp.warp) return 0;
   if (earlier.time < warp_time) return stamp.lanes;
   for (const unsigned lane : Lanes(lane_times ? earlier.lanes : 0)) {
@@ -189,7 +199,8 @@ Ordering::Moment Ordering::moment(const sim::Actors& by, Mask lanes) const {
   return {{by.resident.block, block.now, lanes, static_cast<std::uint8_t>(by.warp)},
           block.barrier_time,
           warp.time,
-          warp.lanes[sim::first_lane(lanes)]};
+          warp.lanes[sim::first_lane(lanes)],
+          learnt_by(by, sim::first_lane(lanes))};
 }
 
 const View& Ordering::view_of(const sim::Actors& by, unsigned lane) const {

@@ -27,6 +27,8 @@ bool may_race(const Record& a, const Record& b, RaceChecker::Finds finds) {
   return a.stamp.block != b.stamp.block && std::min(a.scope, b.scope) == sim::Scope::block;
 }
 
+bool writes_for_copy(const sim::Access& access) { return access.of_copy && writes(access.action); }
+
 bool are_alike(const Record& a, const Record& b) {
   return a.action == b.action && a.bytes == b.bytes && a.scope == b.scope;
 }
@@ -70,6 +72,7 @@ class AlikeAccesses {
 
 // The plain access is the one to mend, of two plain ones the write, and of two atomics the read.
 int blame_of(const ThreadAccess& access) {
+  if (access.is_copy) return -1;
   if (is_atomic(access.action)) return writes(access.action) ? 0 : 1;
   return access.action == Action::write ? 3 : 2;
 }
@@ -78,6 +81,7 @@ int blame_of(const ThreadAccess& access) {
 Fault fault_of(const Conflict& conflict, const sim::Code& code, bool trusts_volatile) {
   const auto& [fault, address, size, a, b] = conflict;
   if (fault != Fault::race) return fault;
+  if (a.is_copy || b.is_copy) return Fault::race_with_copy;
   const bool in_one_warp = a.thread.block == b.thread.block &&
                            a.thread.rank / sim::kWarpSize == b.thread.rank / sim::kWarpSize;
   if (trusts_volatile && !(in_one_warp && code.has_exchange)) return Fault::race_despite_volatile;
@@ -106,7 +110,7 @@ void RaceChecker::start(Traits traits) {
 void RaceChecker::launch_started(const sim::Program& program, const sim::Memory& /*memory*/,
                                  const sim::Launch& launch) {
   start({static_cast<std::uint32_t>(launch.shape.block.count()), program.code().has_fence,
-         program.code().has_compare_and_swap});
+         program.code().has_compare_and_swap, program.code().has_gate});
 }
 
 void RaceChecker::block_started(sim::Resident resident) {
@@ -177,6 +181,28 @@ void RaceChecker::for_each_visit(const sim::Access& access, Act act) {
 
 void RaceChecker::accessed(const sim::Access& access) {
   if (is_atomic(access.action)) ordering_.atomic(access);
+  if (writes_for_copy(access)) return record_landing(access);
+  check_all(access);
+}
+
+void RaceChecker::mbarrier_used(const sim::Access& access) {
+  if (finds_ == Finds::races) check_all(access);
+}
+
+// What came before the copy was checked as it started, and what came since is the copy checker's.
+// Whatever follows the copy follows those too, so they can be forgotten.
+void RaceChecker::record_landing(const sim::Access& access) {
+  Shadow& shadow = shadow_of(access);
+  for_each_visit(access, [&](const Visit& visit) {
+    Record landed = visit.record;
+    landed.stamp.warp += Stamp::kCopyWarp;
+    landed.stamp.time = Stamp::kCopyTime + access.serial;
+    shadow.for_each(visit.word, [](Record& old) { old.stamp.lanes = 0; });
+    shadow.add(visit.word, landed);
+  });
+}
+
+void RaceChecker::check_all(const sim::Access& access) {
   if (access.region->read_only || (traits_.has_fence && races_ > kMostRacesWithFences)) return;
   if (sim::is_toolkits(*access.region)) return;
   Shadow& shadow = shadow_of(access);
@@ -210,9 +236,10 @@ void RaceChecker::check(Shadow& shadow, const Visit& visit) {
   shadow.for_each(visit.word, [&](Record& old) {
     if ((old.bytes & now.bytes) == 0) return;
     const bool rival = may_race(old, now, finds_);
-    const bool alike = are_alike(old, now);
+    const bool alike = are_alike(old, now) && !old.stamp.is_copy();
     bool ordered = ordering_.plainly_ordered(old.stamp, visit.by);
-    if (!ordered && (rival || (alike && traits_.has_fence && !is_atomic(now.action)))) {
+    if (!ordered && (rival || (alike && traits_.has_fence && !is_atomic(now.action)) ||
+                     (alike && traits_.has_gate && alikes.others >= kMostAlike / 2))) {
       const auto [unordered, unfenced] = ordering_.compare(old.stamp, visit.by);
       ordered = !unordered;
       if (rival && unordered) raced |= judge(old, visit, *unordered);
@@ -227,14 +254,17 @@ void RaceChecker::check(Shadow& shadow, const Visit& visit) {
     record(conflict(Fault::same_value_stores, now, visit,
                     {sim::first_lane(lanes), sim::first_lane(lanes & (lanes - 1))}));
   }
-  if (raced || alikes.merged) return;
+  if (raced || alikes.merged || writes_for_copy(visit.access)) return;
 
-  // A later access is in at most one of two warps, and in no block that has ended.
+  // A later access is in at most one of two warps, and in no block that has ended. But a gate can
+  // order it after those two warps, and not after a third.
   const bool excusable =
       traits_.has_fence || (traits_.has_compare_and_swap && now.action == Action::read);
-  const bool stood_for = excusable || running_blocks_.size() > 1
-                             ? alikes.others >= kMostAlike
-                             : alikes.other_block || std::popcount(alikes.other_warps) >= 2;
+  const bool stood_for =
+      excusable || running_blocks_.size() > 1
+          ? alikes.others >= kMostAlike
+          : alikes.other_block || (traits_.has_gate ? alikes.others >= kMostAlike
+                                                    : std::popcount(alikes.other_warps) >= 2);
   if (!stood_for) shadow.add(visit.word, now);
 }
 
@@ -285,12 +315,13 @@ Conflict RaceChecker::conflict(Fault fault, const Record& earlier, const Visit& 
                                LanePair lanes) {
   const Record& later = visit.record;
   const unsigned byte = std::countr_zero(static_cast<unsigned>(earlier.bytes & later.bytes));
-  const sim::Thread first{earlier.stamp.block, earlier.stamp.warp * sim::kWarpSize + lanes.earlier};
+  const sim::Thread first{earlier.stamp.block, earlier.stamp.rank(lanes.earlier)};
   return {fault,
           visit.access.region->start + visit.word * Shadow::kWord + byte,
           visit.access.size,
-          {first, earlier.line, earlier.action, earlier.scope},
-          {visit.by.thread(lanes.later), later.line, later.action, later.scope}};
+          {first, earlier.line, earlier.action, earlier.scope, earlier.stamp.is_copy()},
+          {visit.by.thread(lanes.later), later.line, later.action, later.scope,
+           writes_for_copy(visit.access)}};
 }
 
 void RaceChecker::record(const Conflict& conflict) {

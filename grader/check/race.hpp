@@ -20,6 +20,7 @@ struct ThreadAccess {
   sim::Line line;
   sim::Action action = sim::Action::read;
   sim::Scope scope = sim::Scope::device;
+  bool is_copy = false;  // an asynchronous one's write
 };
 
 // Hears of each thread's part in each race that is seen, with the address of a byte at stake.
@@ -45,6 +46,7 @@ class RaceChecker final : public Checker {
     std::uint32_t block_threads = 1;
     bool has_fence = false;
     bool has_compare_and_swap = false;
+    bool has_gate = false;
   };
 
   // With `atomics`, one that changes nothing counts as a read, and races with those that do.
@@ -62,6 +64,18 @@ class RaceChecker final : public Checker {
   void warp_synced(const sim::Actors& by) override { ordering_.warp_synced(by); }
   void fenced(const sim::Actors& by, sim::Scope scope) override { ordering_.fenced(by, scope); }
   void accessed(const sim::Access& access) override;
+  void gate_reached(const sim::Actors& by, sim::Gate gate) override {
+    ordering_.gate_reached(by, gate);
+  }
+  void gate_opened(sim::Resident resident, sim::Gate gate, sim::Line /*line*/) override {
+    ordering_.gate_opened(resident, gate);
+  }
+  void gate_passed(const sim::Actors& by, sim::Gate gate) override {
+    ordering_.gate_passed(by, gate);
+  }
+  void mbarrier_used(const sim::Access& access) override;
+  void copy_started(const sim::Copy& copy) override { check_all(copy.to); }
+  void copies_marked(const sim::CopyMark& mark) override { ordering_.copies_marked(mark); }
   void report(const Names& names, Report& report) override;
 
   [[nodiscard]] const auto& conflicts() const { return conflicts_.entries(); }
@@ -85,6 +99,8 @@ class RaceChecker final : public Checker {
   Shadow& shadow_of(const sim::Access& access);
   template <class Act>
   void for_each_visit(const sim::Access& access, Act act);
+  void check_all(const sim::Access& access);
+  void record_landing(const sim::Access& access);
   void excuse_reads(Shadow& shadow, const Visit& visit);
   void check(Shadow& shadow, const Visit& visit);
   bool judge(const Record& earlier, const Visit& visit, LanePair lanes);

@@ -76,6 +76,7 @@ void Profiler::take_time(bool is_global, double passes, Cycles latency, double l
 }
 
 void Profiler::accessed(const sim::Access& made) {
+  if (made.of_copy) return;
   block_->work += kAccessWork;
   const Price& price = *site_->price;
   if (price.is_joined_to_earlier) return block_->timeline.joined();
@@ -147,7 +148,7 @@ void Profiler::access_global(const sim::Access& access) {
   Traffic& traffic = sums_.arrays[array_of(access, touched)];
   Tally& counts = site_sums_->counts;
   block_->work += static_cast<double>(lines.size()) / 2;
-  follow_wait(access);
+  if (!access.of_copy) follow_wait(access);
   if (spinning_site_) follow_handover(access);
   if (site_->price->is_atomic) {
     queue_atomic(access);

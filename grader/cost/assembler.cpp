@@ -23,7 +23,7 @@ bool is_among(std::string_view names, const ptx::Instruction& instruction) {
 }
 
 bool ends_run(const ptx::Instruction& instruction) {
-  return is_among(" bra brx call bar barrier membar fence ", instruction);
+  return is_among(" bra brx call bar barrier mbarrier cp membar fence ", instruction);
 }
 
 // Whether it has no branch, and counts to its end: every index that it steps, it steps by a

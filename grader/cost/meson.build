@@ -10,6 +10,7 @@ module = {
     'prices.cpp',
     'profile.cpp',
     'profiler.cpp',
+    'waits.cpp',
     'sampler.cpp',
   ],
   'tests': ['sampler_test.cpp'],

@@ -30,6 +30,8 @@ constexpr auto kRules = std::to_array<Rule>({
     {" ld ", ".const", {0.5, 4}},  // often a mere operand
     {" ld ", "", {1, h100::kSharedLatency}},
     {" st atom red prefetch bra brx call nanosleep ", "", {1}},
+    {" cp ", "", {1}},
+    {" mbarrier ", "", {1, h100::kSharedLatency, Unit::l1, 1}},
     {" bar barrier ", ".warp", {1}},
     {" bar barrier ", "", {1, 0, Unit::barriers, 2}},
     {" membar fence ", ".cta", {1, h100::kSharedLatency}},
@@ -116,6 +118,7 @@ std::vector<Price> ptx_prices(const ptx::Function& function) {
     price.has_branch =
         (name == "div" || name == "rcp" || name == "sqrt") && contains(instruction.opcode, ".rn");
     if (name != "fence") add_fence_of_release(instruction.opcode, price);
+    if (name == "cp") price.skips_l1 = contains(instruction.opcode, ".cg");
     if (name != "ld" || instruction.operands.size() < 2) continue;
     price.is_uniform = known.of(instruction.operands[1]).is_uniform;
     price.skips_l1 =

@@ -83,6 +83,8 @@ void Profiler::block_started(sim::Resident resident) {
   block.timeline.start((kernel_.shape.block.count() + sim::kWarpSize - 1) / sim::kWarpSize, rows_);
   block.work = 0;
   block.waits = {};
+  block.gates.clear();
+  for (auto& copies : block.copies) copies.clear();
   l1_.start_block();
 }
 

@@ -27,6 +27,11 @@ class Profiler final : public sim::Observer, public sim::Follower {
   void barrier_passed(sim::Resident resident, sim::Line line) override;
   void ran(const sim::Stretch& stretch) override;
   void accessed(const sim::Access& made) override;
+  void gate_reached(const sim::Actors& by, sim::Gate gate) override;
+  void gate_opened(sim::Resident resident, sim::Gate gate, sim::Line line) override;
+  void gate_passed(const sim::Actors& by, sim::Gate gate) override;
+  void copy_started(const sim::Copy& copy) override;
+  void copies_marked(const sim::CopyMark& mark) override;
   void accessed_local(const sim::Access& access) override;
   void prefetched(const sim::Access& access) override;
   void slept(std::uint32_t nanoseconds) override;
@@ -94,8 +99,20 @@ class Profiler final : public sim::Observer, public sim::Follower {
     Cycles start{};
   };
 
+  struct GateTimes {
+    Cycles reached{};
+    Cycles opened{};
+  };
+
+  struct CopyTime {
+    std::uint32_t serial = 0;
+    Cycles landed{};  // it, and its warp's copies before it
+  };
+
   struct Block {
-    std::array<Loop, sim::kWarpSize> loops;  // these two by warp
+    std::unordered_map<sim::Gate, GateTimes> gates;
+    std::array<std::vector<CopyTime>, sim::kWarpSize> copies;  // by warp
+    std::array<Loop, sim::kWarpSize> loops;                    // these two by warp
     std::array<Wait, sim::kWarpSize> waits;
     Timeline timeline;
     double work = 0;

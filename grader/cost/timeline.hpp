@@ -89,6 +89,11 @@ class Timeline {
   }
   void pause(double cycles) { last_.warp->floor = last_.warp->issued += cycles; }
   [[nodiscard]] Cycles time() const { return last_.warp->issued; }
+  [[nodiscard]] Cycles loaded() const { return last_.warp->loaded; }
+  [[nodiscard]] Cycles time_of(std::uint32_t warp) const { return warps_[warp].issued; }
+  void wait_until(std::uint32_t warp, Cycles time) {
+    warps_[warp].floor = warps_[warp].issued = later_of(warps_[warp].issued, time);
+  }
   void go_back_to(Cycles time) {
     last_.warp->floor = last_.warp->issued = last_.warp->port_free = last_.start = time;
   }

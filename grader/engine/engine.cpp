@@ -37,8 +37,8 @@ std::vector<sim::Observer*> observers_of(Run run, const LaunchOptions& options) 
 std::string unsupported_text(const sim::Ending& ending) {
   if (ending.call.empty()) return ending.detail;
   constexpr std::array<std::pair<const char*, const char*>, 4> kFeatures{
-      {{" mbarrier.", " of cuda::barrier"},
-       {" cp.async.", ", an asynchronous copy"},
+      {{" mbarrier.", " of cuda::barrier on Hopper"},
+       {" cp.async.bulk", ", a bulk copy of Hopper's"},
        {"mma.", " of the tensor cores"},
        {" tex.", ", a texture fetch"}}};
   const auto* feature = std::ranges::find_if(

@@ -55,4 +55,12 @@ std::optional<check::Finding> refusal_of(const sim::Shape& shape, std::uint64_t 
   return refusal(Fault::too_much_shared, {dynamic_shared, limits.dynamic_shared});
 }
 
+std::optional<check::Finding> refusal_to_cooperate(const sim::Shape& shape, std::uint64_t shared,
+                                                   const KernelLimits& limits) {
+  const auto blocks = static_cast<std::uint64_t>(shape.grid.count());
+  const std::uint64_t each = kTarget.blocks_that_fit(shape.block.count(), limits.registers, shared);
+  if (blocks <= each * kTarget.multiprocessors) return std::nullopt;
+  return refusal(Fault::too_many_to_cooperate, {blocks, each * kTarget.multiprocessors, each});
+}
+
 }  // namespace clinic::engine

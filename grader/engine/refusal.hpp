@@ -19,4 +19,9 @@ struct KernelLimits {
 std::optional<check::Finding> refusal_of(const sim::Shape& shape, std::uint64_t dynamic_shared,
                                          const KernelLimits& limits);
 
+// For a cooperative launch that `refusal_of` accepts. `shared` is a block's bytes, static and
+// dynamic.
+std::optional<check::Finding> refusal_to_cooperate(const sim::Shape& shape, std::uint64_t shared,
+                                                   const KernelLimits& limits);
+
 }  // namespace clinic::engine

@@ -180,11 +180,11 @@ TEST_CASE(
 
 TEST_CASE("what cannot be judged is never a pass or a zero, and a failure stays one") {
   Classroom room;
-  const std::string gap = "asm volatile(\"cp.async.wait_all;\");";
+  const std::string gap = "asm volatile(\"{ .reg .b32 r; vshl.u32.u32.u32.clamp r, 1, 1; }\");";
   const Result unjudged = room.grade(gap + kRight);
   CHECK(unjudged.verdict == Verdict::not_graded);
   CHECK_FALSE(unjudged.score);
-  CHECK(unjudged.problem.find("cp.async.wait_all, on line 3") != std::string::npos);
+  CHECK(unjudged.problem.find("vshl.u32.u32.u32.clamp, on line 3") != std::string::npos);
   CHECK(room.grade("if (blockDim.x == 16) " + gap).verdict == Verdict::fail);
 }
 
@@ -294,7 +294,7 @@ TEST_CASE("a GPU adds its time, its luck and the faults that only it can show" *
   CHECK(wasteful.score == 70);
   CHECK(wasteful.microseconds.has_value());
 
-  const std::string gap = "asm volatile(\"cp.async.wait_all;\");";
+  const std::string gap = "asm volatile(\"{ .reg .b32 r; vshl.u32.u32.u32.clamp r, 1, 1; }\");";
   CHECK(room.grade(gap + kRight).verdict == Verdict::not_graded);
   CHECK(room.grade(gap).verdict == Verdict::fail);
 }

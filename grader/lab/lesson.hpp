@@ -16,6 +16,7 @@ enum class Lesson {
   divergent_barrier,  // a barrier that only some threads reach
   copy_size,          // a copy that does not fit its buffer
   stream_order,       // work in one stream that does not wait for another's
+  async_copy,         // a copy's data used before it is known to have landed
 
   // What `clinic profile` can recognise.
   coalescing,

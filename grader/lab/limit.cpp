@@ -54,6 +54,13 @@ Limit block_accesses(const std::string& buffer, int most) {
           [buffer](const Counts& counts) { return entry_or_zero(counts.access_lines, buffer); }};
 }
 
+Limit loaded_bytes(const std::string& buffer, int most) {
+  return {"bytes of " + buffer + " that are read by ordinary loads, and not by asynchronous copies",
+          static_cast<double>(most),
+          [buffer](const Counts& counts) { return entry_or_zero(counts.loaded_bytes, buffer); },
+          [buffer](const Counts& counts) { return entry_or_zero(counts.read_lines, buffer); }};
+}
+
 Limit block_barriers(int most) {
   return {"block-wide barriers passed by one block", static_cast<double>(most), &Counts::barriers};
 }

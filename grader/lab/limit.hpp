@@ -19,6 +19,7 @@ struct Limit {
 Limit busiest_accesses(int most);
 Limit block_reads(const std::string& buffer, int most_bytes);
 Limit block_accesses(const std::string& buffer, int most);
+Limit loaded_bytes(const std::string& buffer, int most);
 Limit block_barriers(int most);
 Limit total_atomics(int most);
 

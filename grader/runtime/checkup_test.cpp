@@ -85,6 +85,17 @@ TEST_CASE("what only looks like a mistake is clean" * doctest::skip(!has_nvcc())
   CHECK(has(run("unshown").notes.at(0), "never appears"));
 }
 
+TEST_CASE("a grid synchronises in a cooperative launch, and in no other" *
+          doctest::skip(!has_nvcc())) {
+  const FixtureProgram program("cooperative.cu");
+  program.expect_clean("twice");
+  program.expect_clean("by-attribute");
+  program.expect({"one-sync", Kind::race, "race on values["});
+  CHECK(program.expect({"plain", Kind::wrong_result, "needs a cooperative launch"}).line() ==
+        program.line_marked("plain"));
+  CHECK(has(program.expect_clean("too-large").at(0), "too many blocks for a cooperative launch"));
+}
+
 TEST_CASE("a lab is offered only for its own lesson" * doctest::skip(!has_nvcc())) {
   static const lab::Registration bounds({.id = "90-bounds", .teaches = lab::Lesson::bounds});
   const auto offers = [](const char* name) { return run(name).findings.at(0).labs.size(); };

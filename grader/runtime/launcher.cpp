@@ -32,6 +32,7 @@ bool uses_half_of_memory() {
 
 Status status_of_refusal(Fault fault) {
   if (fault == Fault::too_many_registers) return Status::out_of_resources;
+  if (fault == Fault::too_many_to_cooperate) return Status::too_many_to_cooperate;
   const bool is_shape = fault == Fault::bad_dimension || fault == Fault::too_many_threads;
   return is_shape ? Status::invalid_configuration : Status::invalid_value;
 }
@@ -44,6 +45,18 @@ Status status_of(check::GpuFault fault) {
 }
 
 }  // namespace
+
+// A launch that was stopped may have left some blocks counted there.
+sim::Address Launcher::fresh_grid_workspace() {
+  if (grid_workspace_ == 0) {
+    sim::Region region{.name = "the barrier of grid.sync()", .element_size = sizeof(unsigned)};
+    region.own(2 * sizeof(unsigned));
+    grid_workspace_ = engine_.memory().add(std::move(region)).start;
+  }
+  sim::Region& workspace = *engine_.memory().find(grid_workspace_);
+  std::fill_n(workspace.data, workspace.size, std::byte{0});
+  return grid_workspace_;
+}
 
 bool Launcher::should_abandon(const Call& call, std::uint64_t blocks_done) {
   if (settings_.progress != nullptr && settings_.progress->is_due()) {
@@ -126,7 +139,13 @@ Status Launcher::launch(const wire::Header& header, const wire::Launch& request,
                   {size_of(request.grid), size_of(request.block)},
                   {packed, kernel, buffers_}};
   LaunchObserver observer(buffers_);
-  if (auto refusal = engine::refusal_of(call.shape, request.shared, kernel.limits)) {
+  auto refusal = engine::refusal_of(call.shape, request.shared, kernel.limits);
+  if (!refusal && request.is_cooperative != 0) {
+    if (lab_ != nullptr) log_.give_up("Host code in a lab cannot make a cooperative launch.");
+    const std::uint64_t shared = kernel.builds.resources().static_shared + request.shared;
+    refusal = engine::refusal_to_cooperate(call.shape, shared, kernel.limits);
+  }
+  if (refusal) {
     refusal->kernel = kernel.name;
     refusal->sites = {sites_.find(call.trace)};
     log_.add_unless_handled(*refusal);
@@ -138,6 +157,7 @@ Status Launcher::launch(const wire::Header& header, const wire::Launch& request,
   const std::size_t carried = engine_.carried().size();
   sim::Launch launch{call.shape, static_cast<std::uint32_t>(request.shared),
                      call.arguments.bytes()};
+  if (request.is_cooperative != 0) launch.grid_workspace = fresh_grid_workspace();
   launch.limits = engine::limits_by_steps(settings_.limit);
   launch.limits.stack_bytes = request.stack_bytes;
   launch.limits.heap_bytes = request.heap_bytes;

@@ -49,6 +49,7 @@ class Launcher {
     [[nodiscard]] std::string text() const { return kernel.name + sim::launch_text(shape); }
   };
 
+  sim::Address fresh_grid_workspace();
   bool should_abandon(const Call& call, std::uint64_t blocks_done);
   void add_host_facts(const Call& call, check::Finding& finding);
   void follow_up(const Call& call, const LaunchObserver& observer, bool clean);
@@ -66,6 +67,7 @@ class Launcher {
   LabCall* lab_;
   std::set<wire::Word> filling_mirrors_;  // the threads that were told to
   std::uint64_t questions_ = 0;
+  sim::Address grid_workspace_ = 0;
 };
 
 }  // namespace clinic::runtime

@@ -52,6 +52,11 @@ Lessons lessons_of(const check::Finding& finding) {
       return {is_pitched ? Lesson::row_pitch : Lesson::bounds};
     case unwritten_memory: return {is_pitched ? Lesson::row_pitch : Lesson::unwritten};
     case barriers_differ: return {Lesson::divergent_barrier};
+    case race_with_copy:
+    case copy_not_awaited:
+    case copy_not_committed:
+    case copy_too_recent:
+    case copy_behind_barrier: return {Lesson::async_copy};
     case race:
     case race_despite_shuffle:
     case race_despite_volatile: return lessons_of_race(finding);

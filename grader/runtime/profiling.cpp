@@ -131,7 +131,7 @@ engine::Outcome Profiling::launch(engine::Engine& engine, Buffers& buffers, cons
     return {.status = engine::Outcome::Status::finished};
   }
   std::shared_ptr<const engine::Launch> to_time;
-  if (is_first && timer_)
+  if (is_first && timer_ && call.launch.grid_workspace == 0)
     to_time = Replay::of_one(call.kernel, call.launch, call.arguments, buffers);
 
   options.sampling = !is_lab_ && history.work > sampling_.whole_work ? kThinSampling : sampling_;

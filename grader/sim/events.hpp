@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "sim/definedness.hpp"
 #include "sim/memory.hpp"
@@ -30,6 +31,8 @@ struct Access {
   Action action = Action::read;
   std::array<const Row*, 2> values{};  // of a plain write, 8 bytes a row
   bool non_coherent = false;           // a read through the read-only cache, as by `__ldg`
+  bool of_copy = false;      // a part of a `Copy`: a read as it starts, or a write as it lands
+  std::uint32_t serial = 0;  // of that copy
 
   // Of an atomic. Its lanes take their turns from the lowest up.
   Scope scope = Scope::device;
@@ -78,6 +81,49 @@ struct BadMask {
   Line line;
   Mask mask = 0;
   Party absent;  // the lanes that wait elsewhere; no threads if the mask omits the caller
+};
+
+// A barrier that need not be for the whole block. Those below `kNumberedBarriers` have a count of
+// threads, and the rest are the block's mbarriers.
+using Gate = std::uint32_t;
+inline constexpr Gate kNumberedBarriers = 16;
+
+// A barrier that can never complete, or whose use has no defined result.
+struct BadBarrier {
+  enum class Reason {
+    numbers_differ,  // threads wait for the whole block, at two numbers
+    too_few,
+    too_many,
+    counts_differ,  // `given` is the other count
+    bad_number,
+    bad_count,
+    uninitialised,
+    over_arrival,  // `given` arrivals, where `count` are pending
+  };
+  Reason reason = Reason::too_few;
+  Thread thread;
+  Line line;
+  std::uint32_t number = 0;
+  std::uint32_t count = 0;  // of threads or arrivals that it is for
+  std::uint32_t given = 0;  // of those that have come
+  Address object = 0;       // of an mbarrier
+  std::vector<Party> parties;
+};
+
+// One warp's asynchronous copy from global to shared memory. It lands only when it is waited for.
+struct Copy {
+  Access from;                 // of the lanes that read anything, as if each read the whole size
+  Access to;                   // its `serial` counts a block's copies, from 0
+  const Row* bytes = nullptr;  // that each lane reads; the rest are zeros
+};
+
+// Of each of its threads' copies, those with a serial below `before[lane]`.
+struct CopyMark {
+  enum class Kind : std::uint8_t { commit, wait, wait_for_all, tie };
+  Kind kind = Kind::commit;
+  Actors by;
+  std::array<std::uint32_t, kWarpSize> before{};
+  Gate gate = 0;  // for a tie: its phase does not end until they have landed
 };
 
 // Instructions that some lanes ran in a row. All but the last are arithmetic.
@@ -131,11 +177,24 @@ class Observer {
   virtual void warp_synced(const Actors& /*by*/) {}
   virtual void fenced(const Actors& /*by*/, Scope /*scope*/) {}
 
+  // Those who pass a gate come after all who had arrived when it last opened.
+  virtual void gate_reached(const Actors& /*by*/, Gate /*gate*/) {}
+  virtual void gate_opened(Resident /*resident*/, Gate /*gate*/, Line /*line*/) {}
+  virtual void gate_passed(const Actors& /*by*/, Gate /*gate*/) {}
+
+  // Initialising it is a write, and any other use an atomic read.
+  virtual void mbarrier_used(const Access& /*access*/) {}
+
+  virtual void copy_started(const Copy& /*copy*/) {}
+  virtual void copies_marked(const CopyMark& /*mark*/) {}
+  virtual void copy_landed(const Copy& /*copy*/, Line /*wait*/) {}
+
   virtual void strayed(const Stray& /*stray*/) {}
   virtual void used_unwritten(const UnwrittenUse& /*use*/) {}
   virtual void barrier_left_by(const Party& /*exited*/, Line /*barrier*/) {}
   virtual void barriers_differ(std::span<const Party> /*parties*/) {}
   virtual void mask_failed(const BadMask& /*bad*/) {}
+  virtual void barrier_failed(const BadBarrier& /*bad*/) {}
 };
 
 }  // namespace clinic::sim

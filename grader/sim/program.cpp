@@ -36,6 +36,10 @@ Program::Program(std::shared_ptr<const ptx::Module> module, const std::string& k
       code_.reads_active_mask |= instruction.op == Op::special &&
                                  static_cast<Special>(instruction.mode) == Special::active_mask;
       code_.has_compare_and_swap |= instruction.compares;
+      code_.has_copy |= instruction.op == Op::copy;
+      code_.has_gate |= instruction.op == Op::mbarrier ||
+                        (instruction.op == Op::barrier &&
+                         (instruction.in[2].row != 0 || instruction.in[2].constant != 0));
     }
   }
 }

@@ -36,10 +36,13 @@ enum class Op : std::uint8_t {
   call,            // calls[target]; through in[0] if it names no function
   leave,           // returns from a function
   exit,            //
-  barrier,         // out[0] = the `Tally` in `mode`, of in[0]
-  collective,      // out = the `Collective` in `mode`, of in[1] to in[3], among the lanes of in[0]
-  trap,            //
-  unsupported,     // gaps[target]
+  barrier,      // number in[1], for in[2] threads or all; out[0] = the `Tally` in `mode`, of in[0]
+  mbarrier,     // out[0] = the `MbarrierAct` in `mode`, on [in[0]], with in[1]
+  copy,         // starts one of `size` bytes to [in[0]], in[2] of them from [in[1] + offset]
+  copy_mark,    // the `CopyMark::Kind` in `mode`; a wait leaves `target` groups in flight
+  collective,   // out = the `Collective` in `mode`, of in[1] to in[3], among the lanes of in[0]
+  trap,         //
+  unsupported,  // gaps[target]
 };
 
 enum class Special : std::uint8_t {
@@ -60,9 +63,20 @@ enum class Special : std::uint8_t {
   clock,
   timer,  // in nanoseconds
   dynamic_shared_size,
+  grid_workspace,
 };
 
 enum class Tally : std::uint8_t { none, count, all, any };
+
+enum class MbarrierAct : std::uint8_t {
+  init,
+  invalidate,
+  arrive,  // gives the phase's parity in bit 32, and the arrivals that were pending below that
+  drop,    // arrives, and is not expected again
+  test,    // whether the phase of that parity has ended
+  track_copies,
+  arrive_by_copies,
+};
 
 enum class Collective : std::uint8_t {
   sync,
@@ -91,6 +105,11 @@ struct Instruction {
   std::uint32_t origin =
       0;  // the PTX instruction that it is a part of, by its place in the function
   alu::Operation operation;
+
+  // Of a barrier.
+  bool is_aligned = false;  // all its threads must be at this very instruction
+  bool only_arrives = false;
+  bool never_completes = false;  // it promises not to end an mbarrier's phase
 
   // Of an access to memory.
   std::int64_t offset = 0;

@@ -45,6 +45,9 @@ struct Launch {
   std::uint64_t schedule = 0;
   Limits limits;
 
+  // Of a cooperative launch: 8 bytes of global memory, all zero, where `grid.sync()` meets.
+  Address grid_workspace = 0;
+
   // With one, warps take short turns, so that their accesses mingle as on a GPU.
   Follower* follower = nullptr;
 };
@@ -59,8 +62,9 @@ struct Ending {
     too_deep,
     stack_overflow,
     trapped,
-    failed_assert,  // `detail` is the condition
-    unsupported,    // `detail` is what, and `call` the library function that leads there
+    not_cooperative,  // and yet the grid synchronises
+    failed_assert,    // `detail` is the condition
+    unsupported,      // `detail` is what, and `call` the library function that leads there
     abandoned,
   };
   Kind kind = Kind::finished;

@@ -261,6 +261,25 @@ void Recorder::barriers_differ(std::span<const sim::Party> parties) {
   halt(parties.front().first.block, parties);
 }
 
+void Recorder::barrier_failed(const sim::BadBarrier& bad) {
+  if (!bad.parties.empty()) halt(bad.thread.block, bad.parties);
+}
+
+// A warp's step ends at a gate, and what it does next is drawn after all that has happened so far.
+void Recorder::gate_passed(const sim::Actors& by, sim::Gate gate) {
+  Block* block = followed_block(by.resident.block);
+  if (block == nullptr || !block->steps_after_gate.contains(gate)) return;
+  std::uint32_t& step = block->step.at(by.warp);
+  step = std::max(step, block->steps_after_gate[gate]);
+}
+
+void Recorder::gate_opened(sim::Resident resident, sim::Gate gate, sim::Line line) {
+  Block* block = followed_block(resident.block);
+  if (block == nullptr) return;
+  end_step(block->latest_step(), Step::End::barrier, line);
+  block->steps_after_gate[gate] = block->latest_step() + 1;
+}
+
 void Recorder::mask_failed(const sim::BadMask& bad) {
   const std::uint32_t rank = bad.thread.rank;
   std::vector<sim::Party> parties{

@@ -28,6 +28,9 @@ class Recorder final : public sim::Observer {
   void barrier_passed(sim::Resident resident, sim::Line line) override;
   void warp_synced(const sim::Actors& by) override;
   void barriers_differ(std::span<const sim::Party> parties) override;
+  void barrier_failed(const sim::BadBarrier& bad) override;
+  void gate_opened(sim::Resident resident, sim::Gate gate, sim::Line line) override;
+  void gate_passed(const sim::Actors& by, sim::Gate gate) override;
   void mask_failed(const sim::BadMask& bad) override;
 
   // Fills the trace's steps.
@@ -38,7 +41,8 @@ class Recorder final : public sim::Observer {
 
  private:
   struct Block {
-    std::array<sim::Mask, 32> followed{};  // by warp
+    std::map<sim::Gate, std::uint32_t> steps_after_gate;  // as it last opened
+    std::array<sim::Mask, 32> followed{};                 // by warp
     std::array<std::uint32_t, 32> step{};
 
     [[nodiscard]] std::uint32_t latest_step() const;

@@ -2,6 +2,8 @@ module = {
   'uses': [engine_dep, wording_dep],
   'tests': [
     'bounds_test.cpp',
+    'copies_test.cpp',
+    'gates_test.cpp',
     'language_test.cpp',
     'probe.cpp',
     'races_test.cpp',

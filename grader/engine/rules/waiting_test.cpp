@@ -119,14 +119,11 @@ TEST_CASE("a failed assertion or a trap stops the launch") {
 }
 
 TEST_CASE("what the simulator lacks is named, and only if it is reached") {
-  const std::string instruction = "asm volatile(\"cp.async.wait_all;\");";
+  const std::string instruction = "asm volatile(\"discard.global.L2 [%0], 128;\" :: \"l\"(data));";
   const Probed reached = run({"\n" + instruction});
   CHECK(reached.status == Outcome::Status::unjudged);
   CHECK(reached.problem ==
-        "The simulator cannot run the PTX instruction cp.async.wait_all, on line 2.");
-  CHECK(run({"__pipeline_commit();", {1, 1}, "#include <cuda_pipeline.h>"}).problem ==
-        "The simulator cannot run __pipeline_commit(), an asynchronous copy, which uses the PTX "
-        "instruction cp.async.commit_group, on line 1.");
+        "The simulator cannot run the PTX instruction discard.global.L2, on line 2.");
   expect_clean({"if (in[0] != 0) " + instruction});
   CHECK(run({"data[0] = t;\n__syncthreads();" + instruction}).findings.size() == 1);
 }

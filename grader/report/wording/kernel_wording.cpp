@@ -129,6 +129,117 @@ Wording race_wording(const Finding& race) {
                                             race_advice(race, same_block))};
 }
 
+// Why the copy may not have landed, or why the other thread cannot know that it has.
+std::string copy_advice(const Finding& finding, bool is_own) {
+  const std::string wait = finding.sites.size() > 2 ? on_line(finding.sites[2].line, finding) : "";
+  const std::string others =
+      is_own
+          ? ""
+          : "\nA thread waits only for its own copies, and a plain barrier waits for none. So each "
+            "thread must wait first, and the barrier must come after that.";
+  switch (finding.fault) {
+    case Fault::race_with_copy:
+      return fmt::format(
+          "Nothing orders the two. The copy may land at any time from its start until the wait for "
+          "it{}. So other threads need a barrier after that wait to use what it brings, and one "
+          "before the copy if they used what was there.",
+          wait);
+    case Fault::copy_behind_barrier:
+      return "The copy is tied to a cuda::barrier or a pipeline's stage, and has landed only once "
+             "a "
+             "wait for that has returned.";
+    case Fault::copy_not_committed:
+      return fmt::format(
+          "The wait{} covers only groups that were committed, and this copy was in "
+          "none. Commit before waiting.{}",
+          wait, others);
+    case Fault::copy_too_recent:
+      return fmt::format(
+          "The wait{} leaves the newest groups in flight, and this copy's is one of "
+          "them. Leave fewer, or commit a group in every round, even an empty one.{}",
+          wait, others);
+    default:
+      return (wait.empty() ? "Nothing has waited for the copy, so it may not have landed."
+                           : fmt::format("The wait for the copy{} comes too late.", wait)) +
+             others;
+  }
+}
+
+Wording copy_wording(const Finding& finding) {
+  const Site& access = finding.sites.at(0);
+  const Site& copy = finding.sites.at(1);
+  const bool is_own = threads_of(access).id == threads_of(copy).id;
+  const bool same_block = threads_of(access).block == threads_of(copy).block;
+  const std::string copier = is_own       ? "it"
+                             : same_block ? threads_text(copy)
+                                          : thread_of_block(copy);
+  return {"race with an asynchronous copy on " + element_in_memory(finding.element.value()),
+          fmt::format("{} {} it{}, and {} starts a copy {} it{}. {}", thread_of_block(access),
+                      verb_of(access), on_line(access.line, finding), copier,
+                      writes(copy.action.value()) ? "to" : "from", on_line(copy.line, finding),
+                      copy_advice(finding, is_own))};
+}
+
+// An mbarrier has an element, and the others a number.
+Wording barrier_wording(const Finding& finding) {
+  const Site& site = finding.sites.at(0);
+  const auto worded = [&](std::string_view title, std::string_view text) {
+    const auto fill = [&](std::string_view pattern) {
+      return fmt::format(
+          fmt::runtime(pattern), fmt::arg("count", finding.details.at(1)),
+          fmt::arg("given", finding.details.at(2)),
+          fmt::arg("barrier", finding.element ? "the barrier in " + finding.element->name
+                                              : "barrier " + finding.details.at(0)),
+          fmt::arg("thread", thread_of_block(site)), fmt::arg("block", block_text(site)));
+    };
+    return Wording{fill(title), fill(text) + whereabouts(finding, 1)};
+  };
+  switch (finding.fault) {
+    case Fault::barrier_numbers_differ:
+      return worded(
+          "threads of {block} wait at barriers with different numbers",
+          "A barrier with no count waits for the whole block, and any barrier waits for whole "
+          "warps, so none of these can complete.");
+    case Fault::barrier_lacks_threads:
+      return worded(
+          "{barrier} never completes",
+          finding.element
+              ? "Its phase needs {count} arrivals and has had {given}. Every other "
+                "thread of {block} waits too, or has exited, and an exit is no arrival here."
+              : "It waits for {count} threads, and {given} have come. Every other thread of "
+                "{block} waits elsewhere, or has exited, and a warp that has exited does not count "
+                "here.");
+    case Fault::barrier_crowded:
+      return worded(
+          "too many arrivals at {barrier}",
+          "It is for {count} threads. In {block}, more than that can come at once, or a warp comes "
+          "again "
+          "before it has completed, so which of them meet is left to chance. Give each group and "
+          "each direction a number of its own.");
+    case Fault::barrier_counts_differ:
+      return worded("threads disagree on the count of {barrier}",
+                    "{thread} says that it is for {count} threads, and others say {given}.");
+    case Fault::bad_barrier_number:
+      return worded("there is no {barrier}",
+                    "{thread} uses it, but a block's barriers are numbered 0 to 15.");
+    case Fault::bad_barrier_count:
+      return worded("{barrier} cannot have a count of {given}",
+                    finding.element ? "{thread} gives it that, and it must be from 1 to 1,048,575."
+                                    : "{thread} gives it that. It counts whole warps, so it must "
+                                      "be a positive multiple of 32.");
+    case Fault::barrier_uninitialised:
+      return worded("{barrier} is not initialised",
+                    "{thread} uses it before init() has run, or after it was destroyed or "
+                    "overwritten. Let one "
+                    "thread call init(), and the block pass __syncthreads() before any uses it.");
+    default:
+      return worded(
+          "too many arrivals at {barrier}",
+          "{thread} makes {given} at once, where its phase has room for {count}. An arrival that "
+          "counts for several must leave the last of them to complete the phase.");
+  }
+}
+
 std::string extent_text(const check::Element& element) {
   const ptx::SourceVariable& variable = element.variable;
   if (variable.extents.size() < 2) {
@@ -243,6 +354,19 @@ Wording kernel_wording(const Finding& finding) {
     case Fault::stale_load:
     case Fault::race_despite_lock:
     case Fault::race_despite_shuffle: return race_wording(finding);
+    case Fault::race_with_copy:
+    case Fault::copy_not_awaited:
+    case Fault::copy_not_committed:
+    case Fault::copy_too_recent:
+    case Fault::copy_behind_barrier: return copy_wording(finding);
+    case Fault::barrier_numbers_differ:
+    case Fault::barrier_lacks_threads:
+    case Fault::barrier_crowded:
+    case Fault::barrier_counts_differ:
+    case Fault::bad_barrier_number:
+    case Fault::bad_barrier_count:
+    case Fault::barrier_uninitialised:
+    case Fault::barrier_over_arrival: return barrier_wording(finding);
     case Fault::unwritten_memory:
       return {
           "use of unwritten " + element_in_memory(element),

@@ -40,6 +40,17 @@ std::optional<Wording> pattern_of(Fault fault) {
       return {{"too much shared memory for one block",
                "The launch asks for {0} bytes of dynamic shared memory, and beside the kernel's "
                "__shared__ arrays it may have {1}."}};
+    case Fault::too_many_to_cooperate:
+      return {{"too many blocks for a cooperative launch of {kernel}",
+               "All its {0} blocks must run at once, and the GPU holds {1} of them, {2} on each "
+               "multiprocessor. Size the grid with "
+               "cudaOccupancyMaxActiveBlocksPerMultiprocessor(), and let each thread loop over the "
+               "data."}};
+    case Fault::grid_sync_in_plain_launch:
+      return {{"grid.sync() needs a cooperative launch",
+               "Only that starts all the blocks at once, so in any other launch the call traps. "
+               "Launch {kernel} with "
+               "cudaLaunchCooperativeKernel(), or split it into two launches."}};
     case Fault::constant_missing:
       return {{"there is no __constant__ variable called {0}",
                "The lab copies {1} to {0} before the launch. Declare it with __constant__, outside "

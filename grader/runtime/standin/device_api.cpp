@@ -40,7 +40,7 @@ cudaDeviceProp properties() {
   device.managedMemory = device.concurrentManagedAccess = device.hostRegisterSupported = 1;
   device.streamPrioritiesSupported = device.memoryPoolsSupported = 1;
   device.computePreemptionSupported = device.canUseHostPointerForRegisteredMem = 1;
-  device.cooperativeLaunch = 1;  // so that the program goes on to the call, which is then named
+  device.cooperativeLaunch = 1;
 #if CUDART_VERSION < 13000
   device.clockRate = device.memoryClockRate = kKilohertz;
   device.deviceOverlap = 1;

@@ -31,7 +31,7 @@ thread_local const Call* chevrons = nullptr;
 Bytes text_of(const char* text) { return {text, std::strlen(text)}; }
 
 cudaError_t launch(const char* name, const void* function, dim3 grid, dim3 block, void** arguments,
-                   size_t shared, cudaStream_t stream) {
+                   size_t shared, cudaStream_t stream, bool is_cooperative = false) {
   // Here the innermost line of the user's would be the kernel's definition.
   const Call call = chevrons != nullptr ? *chevrons : Call(name);
   chevrons = nullptr;
@@ -52,11 +52,18 @@ cudaError_t launch(const char* name, const void* function, dim3 grid, dim3 block
                                          shared,
                                          limits.values[cudaLimitStackSize],
                                          limits.values[cudaLimitMallocHeapSize],
-                                         stream_of(stream)},
+                                         stream_of(stream),
+                                         is_cooperative},
                             {packed, size});
   if (answer.first != 0) limits.heap_is_fixed = true;
   const bool is_bad_shape = answer.error() == cudaErrorInvalidConfiguration;
   return finish(is_bad_shape && CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : answer.error());
+}
+
+// A call that returns its error has told the program of it.
+cudaError_t returned(cudaError_t error) {
+  if (error != cudaSuccess) ask(Call(), wire::ErrorSeen{});
+  return error;
 }
 
 }  // namespace
@@ -121,8 +128,29 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
                              size_t shared, cudaStream_t stream) {
   const bool is_direct = chevrons == nullptr;
   const cudaError_t error = launch(__func__, function, grid, block, arguments, shared, stream);
-  if (is_direct && error != cudaSuccess) ask(Call(), wire::ErrorSeen{});  // it is returned
-  return error;
+  return is_direct ? returned(error) : error;
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 block,
+                                        void** arguments, size_t shared, cudaStream_t stream) {
+  return returned(launch(__func__, function, grid, block, arguments, shared, stream, true));
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
+                                void** arguments) {
+  if (config == nullptr) return finish(cudaErrorInvalidValue);
+  bool is_cooperative = false;
+  for (unsigned i = 0; i < config->numAttrs; ++i) {
+    const cudaLaunchAttribute& attribute = config->attrs[i];
+    if (attribute.id == cudaLaunchAttributeCooperative) {
+      is_cooperative = attribute.val.cooperative != 0;
+    } else if (attribute.id != cudaLaunchAttributeIgnore &&
+               attribute.id != cudaLaunchAttributePriority) {
+      lack("attributes of a launch other than its priority and cudaLaunchAttributeCooperative");
+    }
+  }
+  return returned(launch(__func__, function, config->gridDim, config->blockDim, arguments,
+                         config->dynamicSmemBytes, config->stream, is_cooperative));
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {

@@ -51,6 +51,8 @@ CLINIC_PER_THREAD(cudaMemPrefetchAsync, _ptsz);
 CLINIC_PER_THREAD(cudaStreamAttachMemAsync, _ptsz);
 CLINIC_PER_THREAD(__cudaLaunchKernel, _ptsz);
 CLINIC_PER_THREAD(cudaLaunchKernel, _ptsz);
+CLINIC_PER_THREAD(cudaLaunchKernelExC, _ptsz);
+CLINIC_PER_THREAD(cudaLaunchCooperativeKernel, _ptsz);
 CLINIC_PER_THREAD(cudaLaunchHostFunc, _ptsz);
 CLINIC_PER_THREAD(cudaStreamAddCallback, _ptsz);
 CLINIC_PER_THREAD(cudaStreamGetFlags, _ptsz);

@@ -40,6 +40,7 @@ enum class Status : int {
   not_registered = 713,
   misaligned_address = 716,
   launch_failure = 719,
+  too_many_to_cooperate = 720,
   not_permitted = 800,
 };
 
@@ -240,6 +241,7 @@ struct Launch {  // The arguments follow. Gives whether the kernel can call mall
   Word stack_bytes;
   Word heap_bytes;
   Word stream;
+  Word is_cooperative;
 };
 
 struct CreateStream {  // Gives its handle.

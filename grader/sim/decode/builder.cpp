@@ -151,6 +151,13 @@ Ref Builder::special(const std::string& name) {
   if (name == "%nwarpid") return linker_.constant(kTarget.warps);
   if (name == "%nsmid") return linker_.constant(kTarget.multiprocessors);
   if (name == "%gridid") return linker_.constant(1);
+  if (name == "%envreg1" || name == "%envreg2") {
+    const std::uint32_t row = temporary();
+    emit({.op = Op::special,
+          .mode = static_cast<std::uint8_t>(Special::grid_workspace),
+          .out = {row}});
+    return computed(extraction(name.back() == '1' ? 32 : 0, 32, false), {Ref{row}});
+  }
   if (name.starts_with("%envreg")) return linker_.constant(0);
   if (name.starts_with("%reserved_smem_offset_")) {
     return linker_.constant(to_window(start_of(kSharedSlots + SharedArray::kReserved)));

@@ -38,6 +38,7 @@ void lower(Builder& builder, const ptx::Instruction& from, std::uint32_t next) {
     }
     emit_branch_if(builder, *from.guard, true, next);
   }
+  if (lower_asynchrony(builder, from, opcode)) return;
   if (!lower_control(builder, from, opcode) && !lower_access(builder, from, opcode) &&
       !lower_synchronisation(builder, from, opcode) && !lower_arithmetic(builder, from, opcode)) {
     throw Gap();

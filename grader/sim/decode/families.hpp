@@ -24,6 +24,7 @@ inline void finish(const Opcode& opcode) {
 
 bool lower_control(Builder& builder, const ptx::Instruction& from, Opcode& opcode);
 bool lower_access(Builder& builder, const ptx::Instruction& from, Opcode& opcode);
+bool lower_asynchrony(Builder& builder, const ptx::Instruction& from, Opcode& opcode);
 bool lower_synchronisation(Builder& builder, const ptx::Instruction& from, Opcode& opcode);
 bool lower_arithmetic(Builder& builder, const ptx::Instruction& from, Opcode& opcode);
 

@@ -57,27 +57,32 @@ void lower_collective(Builder& builder, const ptx::Instruction& from, Opcode& op
   }
 }
 
-// Only barriers of the whole block: one with a count of threads is a gap.
+// The operands are a reduction's result, the number, maybe a count, and a reduction's predicate.
 void lower_barrier(Builder& builder, const ptx::Instruction& from, Opcode& opcode) {
   opcode.take("cta");
-  opcode.take("aligned");
-  if (opcode.take("sync")) {
-    if (opcode.take("warp")) {
-      emit_collective(builder, from, Collective::sync, 0, Scalar::b32);
-    } else {
-      if (from.operands.size() != 1) throw Gap();
-      builder.emit({Op::barrier});
-    }
+  Instruction barrier{.op = Op::barrier,
+                      .is_aligned = opcode.take("aligned") || opcode.name() == "bar"};
+  const std::string_view form = opcode.take_word({"sync", "arrive", "red"});
+  if (form.empty()) throw Gap();
+  if (form == "sync" && opcode.take("warp")) {
+    emit_collective(builder, from, Collective::sync, 0, Scalar::b32);
     return;
   }
-  if (!opcode.take("red") || from.operands.size() != 3) throw Gap();
-  const std::string_view name = opcode.take_word({"popc", "and", "or"});
-  take_type(opcode);
-  const Tally tally = name == "popc" ? Tally::count : name == "and" ? Tally::all : Tally::any;
-  builder.emit({.op = Op::barrier,
-                .mode = static_cast<std::uint8_t>(tally),
-                .in = {builder.source(from.operands[2], Scalar::pred)},
-                .out = {builder.destination(from.operands[0])}});
+  const std::size_t first = form == "red" ? 1 : 0;
+  barrier.only_arrives = form == "arrive";
+  barrier.in[1] = builder.source(operand(from, first));
+  if (barrier.only_arrives || from.operands.size() > 2 * first + 1) {
+    barrier.in[2] = builder.source(operand(from, first + 1));
+  }
+  if (form == "red") {
+    const std::string_view name = opcode.take_word({"popc", "and", "or"});
+    take_type(opcode);
+    const Tally tally = name == "popc" ? Tally::count : name == "and" ? Tally::all : Tally::any;
+    barrier.mode = static_cast<std::uint8_t>(tally);
+    barrier.in[0] = builder.source(from.operands.back(), Scalar::pred);
+    barrier.out[0] = builder.destination(from.operands[0]);
+  }
+  builder.emit(barrier);
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ std::unique_ptr<Block> BlockDispatcher::make_seat() const {
 void BlockDispatcher::start_warp(Block& block, Warp& warp) {
   warp.live = warp.present;
   warp.groups.assign(1, {.lanes = warp.present});
-  warp.turns = warp.interruptions = 0;
+  warp.turns = warp.interruptions = warp.refused = 0;
   warp.diverged = false;
   machine_.charge(block, machine_.program.kernel().local_size / kLocalBytesInStep);
   machine_.open_frame(warp, 0, {block.resident, warp.index, warp.present});
@@ -105,6 +105,7 @@ Block* BlockDispatcher::start_next() {
   block.resident.block = std::exchange(next_rank_, (next_rank_ + stride_) % count_);
   block.index = machine_.launch.shape.grid.place(block.resident.block);
   block.steps = block.surcharge = block.barriers = 0;
+  block.pending = {};
   if (machine_.launch.schedule > 1) random_.shuffle(std::span(block.warp_order));
   for (std::size_t i = 0; i < block.shared.size(); ++i) {
     if (i == SharedArray::kReserved) {

@@ -94,13 +94,21 @@ class Scheduler {
         quiet_rounds_ = 0;
         break;
       }
+      if (machine_.program.code().has_gate && open_gates(block, busiest, changes)) continue;
       if (busiest == TurnEnd::spinning && machine_.changes == changes) break;
       if (busiest == TurnEnd::blocked) {
         require_no_collective(machine_, block);
         release_barrier(machine_, block);
       }
     }
+    if (machine_.program.code().has_gate) fail_mbarrier_tests(machine_, block, false);
     return false;
+  }
+
+  // True if threads that seemed to be blocked can go on.
+  bool open_gates(Block& block, TurnEnd busiest, std::uint64_t changes) {
+    if (release_counted_barriers(machine_, block) || machine_.changes != changes) return true;
+    return busiest == TurnEnd::blocked && fail_mbarrier_tests(machine_, block, true);
   }
 
   void check_limits(const Block& block) {

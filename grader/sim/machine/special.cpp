@@ -18,6 +18,7 @@ std::uint64_t for_warp(const WarpStep& step, Special special) {
   switch (special) {
     case Special::warp: return step.warp.index;
     case Special::active_mask: return step.by.lanes;
+    case Special::grid_workspace: step.machine.asked_for_grid = true; return launch.grid_workspace;
     case Special::multiprocessor: return step.block.resident.block % kTarget.multiprocessors;
     case Special::clock:
     case Special::timer:

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/machine/contexts.hpp"
+#include "sim/machine/pending.hpp"
 #include "sim/machine/registers.hpp"
 #include "sim/run.hpp"
 #include "support/random.hpp"
@@ -21,7 +22,8 @@ struct Group {
   Position position;
   Mask lanes = 0;
   ThreadState state = ThreadState::running;
-  Mask named = 0;  // by the `*_sync` call that it waits in
+  Mask named = 0;     // by the `*_sync` call that it waits in
+  Gate mbarrier = 0;  // that it waits for, if it is at a barrier of that kind
 
   bool yielded = false;  // it sits out the rest of its warp's turn
 
@@ -44,6 +46,7 @@ struct Warp {
   Region stack{.space = Region::Space::local};
   std::uint32_t turns = 0;
   std::uint32_t interruptions = 0;
+  Mask refused = 0;  // the lanes whose last test of an mbarrier has failed
 
   static constexpr std::uint64_t stack_offset(std::uint64_t local, std::uint64_t lane) {
     return (local / kLocalPiece * kWarpSize + lane) * kLocalPiece + local % kLocalPiece;
@@ -61,6 +64,7 @@ struct Block {
   std::uint64_t barriers = 0;
   std::uint64_t steps_at_barrier = 0;
   Line last_barrier;
+  Pending pending;
 };
 
 // A launch is ended by throwing its `Ending`.
@@ -91,6 +95,7 @@ struct Machine {
   support::Random random{launch.schedule};
   Line lone_mask;  // these two as in `Ending`
   Line full_heap;
+  bool asked_for_grid = false;  // as `cg::this_grid()` does
 
   std::uint64_t steps = 0;
   std::uint64_t surcharge = 0;  // more steps toward the limits, for what takes long to check

@@ -1,6 +1,8 @@
 // One instruction, for some lanes of a warp: what the parts of the machine are handed.
 #pragma once
 
+#include <span>
+
 #include "sim/machine/state.hpp"
 
 namespace clinic::sim::machine {
@@ -37,10 +39,35 @@ Mask arrive_at_collective(const WarpStep& step, Position position);
 // Carries out the collectives whose lanes have all arrived or exited.
 void release_collectives(Machine& machine, Block& block, Warp& warp);
 
+// Counts the warps that have come to barriers with a count of threads. True if any goes on.
+bool release_counted_barriers(Machine& machine, Block& block);
+
 // When no thread of the block can run. The first ends the launch if any waits in a collective; the
-// second lets them all past their barriers.
+// second lets them all past their barrier, or ends the launch if that is not the same for all.
 void require_no_collective(Machine& machine, const Block& block);
 void release_barrier(Machine& machine, Block& block);
+
+[[noreturn]] void fail_at_barrier(Machine& machine, const Actors& by, BadBarrier bad);
+
+// The lanes whose test has failed twice join the warp's groups to wait, and are returned.
+Mask use_mbarrier(const WarpStep& step, Position position);
+
+// Lets the tests that wait fail after all, since a thread may have something else to do. True if
+// there were any. If the block `is_stalled` and stays so, it ends the launch.
+bool fail_mbarrier_tests(Machine& machine, Block& block, bool is_stalled);
+
+void start_copy(const WarpStep& step);
+void mark_copies(const WarpStep& step);
+
+// Lands each thread's copies that have a serial below its entry of `before`.
+void land_copies(const WarpStep& step, std::span<const std::uint32_t> before);
+
+// The region that holds all those bytes, if they are aligned to `instruction.size`. If there is
+// none, the observers are told.
+Region* region_for(const WarpStep& step, unsigned lane, Address address, unsigned bytes,
+                   Action action);
+
+[[noreturn]] void stop_at_trap(const WarpStep& step, std::uint32_t context);
 
 enum class TurnEnd {
   blocked,   // every lane has exited or waits for others to arrive

@@ -32,6 +32,8 @@ std::uint64_t surcharge_of(const WarpStep& step) {
     case Op::collective: return step.instruction.releases ? 8 * lanes : lanes / 4;
     case Op::atomic: return step.machine.program.code().has_fence ? 4 * lanes : lanes / 2;
     case Op::fence: return 8 * lanes;
+    case Op::copy: return 8 + lanes;
+    case Op::mbarrier: return lanes / 2;
     default: return 0;
   }
 }
@@ -190,12 +192,18 @@ class Turn {
         warp_.groups.push_back(group_);
         group_.lanes = 0;
         return false;
+      case Op::mbarrier:
+        group_.lanes &= ~use_mbarrier(step, group_.position);
+        ++group_.position.pc;
+        return false;  // It may have woken other lanes of this warp.
+      case Op::copy: start_copy(step); break;
+      case Op::copy_mark: mark_copies(step); break;
       case Op::exit:
         warp_.live &= ~std::exchange(group_.lanes, 0);
         release_collectives(machine_, block_, warp_);
         return false;
       case Op::unsupported: stop_at_gap(step);
-      default: end_launch(Ending::Kind::trapped, step.by);
+      default: stop_at_trap(step, group_.position.context);
     }
     ++group_.position.pc;
     return instruction.op != Op::atomic || !give_way();
