@@ -19,7 +19,8 @@ __shared__ __mbarrier_t bar[2];
 #define WAIT(groups) __pipeline_wait_prior(groups)
 #define START if (t < 2) __mbarrier_init(bar + t, 64); __syncthreads()
 #define TIE(i) __pipeline_arrive_on(bar + i), __mbarrier_arrive(bar + i)
-#define PHASE(i) while (!__mbarrier_test_wait_parity(bar + i, 0)) {}
+#define PHASE(i) asm volatile("{ .reg .pred p; again: mbarrier.test_wait.parity.b64 p, [%0], 0;" \
+                              "@!p bra again; }" :: "l"(bar + i))
 )";
 
 Probe copying(std::string body) { return {std::move(body), {1, 64}, kCopies}; }

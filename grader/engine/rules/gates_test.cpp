@@ -19,7 +19,13 @@ __device__ void loose(int n) { asm volatile("barrier.sync %0;" :: "r"(n)); }
 __device__ void start(int count) { if (threadIdx.x == 0) __mbarrier_init(&bar, count); __syncthreads(); }
 __device__ auto arrive() { return __mbarrier_arrive(&bar); }
 __device__ void wait(__mbarrier_token_t token) { while (!__mbarrier_test_wait(&bar, token)) {} }
-__device__ void phase(bool parity) { while (!__mbarrier_test_wait_parity(&bar, parity)) {} }
+__device__ bool ended(__mbarrier_t* bar, int parity) {
+  int yes;
+  asm volatile("{ .reg .pred p; mbarrier.test_wait.parity.b64 p, [%1], %2; selp.b32 %0, 1, 0, p; }"
+               : "=r"(yes) : "l"(bar), "r"(parity));
+  return yes;
+}
+__device__ void phase(bool parity) { while (!ended(&bar, parity)) {} }
 )";
 
 Probe gated(std::string body, int threads = 64) { return {std::move(body), {2, threads}, kGates}; }
@@ -109,9 +115,9 @@ TEST_CASE("a thread that stops arriving at an mbarrier must drop out") {
 }
 
 TEST_CASE("a test of an mbarrier may fail for a while, without waiting") {
-  expect_clean(gated(
-      "start(64); for (int i = 0; i < 200; i++) if (__mbarrier_test_wait_parity(&bar, 0)) __trap();"
-      "__syncthreads(); wait(arrive());"));
+  expect_clean(
+      gated("start(64); for (int i = 0; i < 200; i++) if (ended(&bar, 0)) __trap();"
+            "__syncthreads(); wait(arrive());"));
 }
 
 TEST_CASE("an mbarrier must be initialised, and be known to be") {

@@ -141,8 +141,8 @@ std::string copy_advice(const Finding& finding, bool is_own) {
     case Fault::race_with_copy:
       return fmt::format(
           "Nothing orders the two. The copy may land at any time from its start until the wait for "
-          "it{}. So other threads need a barrier after that wait to use what it brings, and one "
-          "before the copy if they used what was there.",
+          "it{}. So other threads need a barrier after that wait, not before it, to use what it "
+          "brings. If they used what was there, they need one before the copy too.",
           wait);
     case Fault::copy_behind_barrier:
       return "The copy is tied to a cuda::barrier or a pipeline's stage, and has landed only once "

@@ -144,6 +144,19 @@ struct Attendance {
   std::uint32_t count = 0;
 };
 
+// It reads no registers, which may be packed.
+bool may_count(const Machine& machine, const Block& block) {
+  const auto gives_count = [&](const Group& group) {
+    const Instruction& instruction = machine.contexts.instruction_at(group.position);
+    return instruction.op == Op::barrier &&
+           (instruction.in[2].row != 0 || instruction.in[2].constant != 0);
+  };
+  return std::ranges::any_of(block.pending.early, &EarlyArrivals::warps) ||
+         std::ranges::any_of(block.warps, [&](const Warp& warp) {
+           return std::ranges::any_of(warp.groups, gives_count);
+         });
+}
+
 // True if any of the warps goes on.
 bool attend(Machine& machine, Block& block, Gate gate, const Attendance& here) {
   EarlyArrivals& early = block.pending.early.at(gate);
@@ -206,6 +219,7 @@ void fail_at_barrier(Machine& machine, const Actors& by, BadBarrier bad) {
 
 // A warp that gives no count waits for all, and joins those that count the whole block.
 bool release_counted_barriers(Machine& machine, Block& block) {
+  if (!may_count(machine, block)) return false;
   std::array<Attendance, kNumberedBarriers> barriers;
   std::array<Mask, kNumberedBarriers> for_all{};
   bool moved = false;

@@ -18,6 +18,34 @@ Word spread_bits(alu::Spread spread, Word any, Word a_bits, Word b_bits, Word a,
 
 }  // namespace
 
+void Registers::pack() {
+  for (const Row& row : rows) {
+    const Word step = row[1] - row[0];
+    Word uneven = 0;
+    for (Word lane = 0; lane < kWarpSize; ++lane) uneven |= row[lane] ^ (row[0] + lane * step);
+    if (uneven == 0) {
+      packed.insert(packed.end(), {1, row[0], step});
+    } else {
+      packed.push_back(0);
+      packed.insert(packed.end(), row.begin(), row.end());
+    }
+  }
+  packed.shrink_to_fit();
+  rows = std::vector<Row>();
+}
+
+void Registers::unpack() {
+  rows.resize(unwritten.size());
+  const Word* next = packed.data();
+  for (Row& row : rows) {
+    const bool is_even = *next++ != 0;
+    for (Word lane = 0; lane < kWarpSize; ++lane)
+      row[lane] = is_even ? next[0] + lane * next[1] : next[lane];
+    next += is_even ? 2 : kWarpSize;
+  }
+  packed = std::vector<Word>();
+}
+
 void Registers::open(std::uint32_t first, std::uint32_t count, Mask lanes) {
   if (rows.size() < first + count) {
     rows.resize(first + count);

@@ -19,6 +19,12 @@ struct Registers {
 
   // Starts a frame for `lanes`. Other lanes may be using the same rows for another function.
   void open(std::uint32_t first, std::uint32_t count, Mask lanes);
+
+  // While a warp waits, its rows can be kept small, since most have values that are evenly spaced.
+  // Such a row is a 1, its first value and its step; any other is a 0 and all its values.
+  std::vector<std::uint64_t> packed;
+  void pack();
+  void unpack();
 };
 
 // One frame of those. It is good until another frame is opened.

@@ -85,6 +85,7 @@ class Scheduler {
       }
       check_limits(block);
       if (live == 0) {
+        if (running_.size() > 1) machine_.pack_waiting_warps(block);
         dispatcher_.end(block);
         quiet_rounds_ = waiting_steps_ = 0;
         return true;
@@ -102,6 +103,7 @@ class Scheduler {
       }
     }
     if (machine_.program.code().has_gate) fail_mbarrier_tests(machine_, block, false);
+    machine_.pack_waiting_warps(block);
     return false;
   }
 
@@ -131,7 +133,8 @@ class Scheduler {
     std::size_t digest = machine_.printing_steps;
     for (const Block* block : running_) {
       for (const Warp& warp : block->warps) {
-        digest = digest * 31 + digest_of(warp.registers.rows) + digest_of(warp.stack.storage);
+        digest = digest * 31 + digest_of(warp.registers.rows) + digest_of(warp.registers.packed) +
+                 digest_of(warp.stack.storage);
         for (const Group& group : warp.groups) {
           digest += std::size_t{group.lanes} * (group.position.pc + (group.position.context << 20));
         }

@@ -1,11 +1,15 @@
 #include "sim/machine/state.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace clinic::sim::machine {
 namespace {
 
 constexpr std::uint64_t kMostStackBytes = 1 << 30;
+constexpr std::uint64_t kMostCooperativeBytes = std::uint64_t{6}
+                                                << 30;  // for a whole GPU's threads
+constexpr std::uint64_t kMostUnpackedBytes = 128 << 20;
 constexpr std::uint64_t kMostRecursionBytes = 256 << 20;
 constexpr std::uint64_t kLargestRealStack = 512 << 10;  // of one thread
 
@@ -19,7 +23,26 @@ std::uint64_t host_bytes(std::uint64_t rows, std::uint64_t local) {
 
 }  // namespace
 
+void Machine::pack_waiting_warps(Block& block) {
+  for (Warp& warp : block.warps) {
+    if (stack_bytes <= kMostUnpackedBytes || !warp.registers.packed.empty() ||
+        std::ranges::count(warp.groups, ThreadState::running, &Group::state) != 0) {
+      continue;
+    }
+    stack_bytes -= host_bytes(warp.registers.rows.size(), 0);
+    warp.registers.pack();
+    stack_bytes += std::span(warp.registers.packed).size_bytes();
+  }
+}
+
+void Machine::unpack(Warp& warp) {
+  stack_bytes -= std::span(warp.registers.packed).size_bytes();
+  warp.registers.unpack();
+  stack_bytes += host_bytes(warp.registers.rows.size(), 0);
+}
+
 void Machine::open_frame(Warp& warp, std::uint32_t context, const Actors& by) {
+  if (!warp.registers.packed.empty()) unpack(warp);
   const Context& callee = contexts[context];
   const std::uint64_t rows = callee.first_row + callee.routine->rows;
   const std::uint64_t first = Warp::stack_offset(callee.first_local, 0);
@@ -39,7 +62,7 @@ void Machine::open_frame(Warp& warp, std::uint32_t context, const Actors& by) {
       overflows(callee.first_local - first_call->first_local, callee.depth - first_call->depth)) {
     end_launch(Ending::Kind::stack_overflow, by, std::to_string(callee.depth));
   }
-  if (stack_bytes > kMostStackBytes) {
+  if (stack_bytes > (launch.grid_workspace != 0 ? kMostCooperativeBytes : kMostStackBytes)) {
     end_launch(Ending::Kind::unsupported, by, "this much local memory at once");
   }
 

@@ -109,7 +109,9 @@ struct Machine {
   std::uint64_t polls = 0;
   std::uint64_t repeated_polls = 0;
 
-  [[nodiscard]] Frame frame(Warp& warp, std::uint32_t context) const {
+  [[nodiscard]] Frame frame(Warp& warp, std::uint32_t context) {
+    if (!warp.registers.packed.empty()) [[unlikely]]
+      unpack(warp);
     return {warp.registers, contexts[context].first_row, program.code().constants.data()};
   }
   [[nodiscard]] Actors actors(const Block& block, const Warp& warp, const Group& group) const {
@@ -126,6 +128,11 @@ struct Machine {
     block.surcharge += more;
     surcharge += more;
   }
+
+  // A cooperative launch has all its blocks running, and nearly all their warps waiting. So where
+  // memory is short, those are packed until they are next used.
+  void pack_waiting_warps(Block& block);
+  void unpack(Warp& warp);
 
   // Makes the registers and local memory of `context`, all unwritten.
   void open_frame(Warp& warp, std::uint32_t context, const Actors& by);
