@@ -26,6 +26,8 @@ Finding finding_about(const sim::BadBarrier& bad, const Names& names) {
 
 class BarrierChecker final : public Checker {
  public:
+  explicit BarrierChecker(bool only_failures) : only_failures_(only_failures) {}
+
   // Once two groups are out of step, every later barrier differs too.
   void barriers_differ(std::span<const sim::Party> parties) override {
     if (differences_++ == 0) parties_.assign(parties.begin(), parties.end());
@@ -41,6 +43,11 @@ class BarrierChecker final : public Checker {
   void barrier_failed(const sim::BadBarrier& bad) override { bad_barrier_ = bad; }
 
   void report(const Names& names, Report& report) override {
+    if (bad_barrier_) {
+      report.findings.push_back(finding_about(*bad_barrier_, names));
+      report.foresee(GpuFault::possible);
+    }
+    if (only_failures_) return;
     if (differences_ != 0) {
       Finding finding{Kind::divergent_barrier, Fault::barriers_differ};
       finding.count = differences_;
@@ -50,10 +57,6 @@ class BarrierChecker final : public Checker {
     if (exited_) {
       report.findings.push_back(
           {Kind::divergent_barrier, Fault::barrier_after_exit, {}, {names.site(*exited_)}});
-    }
-    if (bad_barrier_) {
-      report.findings.push_back(finding_about(*bad_barrier_, names));
-      report.foresee(GpuFault::possible);
     }
     if (!bad_mask_) return;
     const auto& [call, thread, line, mask, absent] = *bad_mask_;
@@ -67,6 +70,7 @@ class BarrierChecker final : public Checker {
   }
 
  private:
+  bool only_failures_;  // of a barrier that can never complete
   std::vector<sim::Party> parties_;
   std::uint64_t differences_ = 0;
   std::optional<sim::Party> exited_;
@@ -76,6 +80,8 @@ class BarrierChecker final : public Checker {
 
 }  // namespace
 
-std::unique_ptr<Checker> barrier_checker() { return std::make_unique<BarrierChecker>(); }
+std::unique_ptr<Checker> barrier_checker(bool only_failures) {
+  return std::make_unique<BarrierChecker>(only_failures);
+}
 
 }  // namespace clinic::check

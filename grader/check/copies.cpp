@@ -76,7 +76,8 @@ class CopyChecker final : public Checker {
         if (!wait && names.line({line.first, line.second}) == finding.sites.at(1).line)
           wait = landing;
       }
-      if (wait) finding.sites.push_back({names.line(wait)});
+      if (wait)
+        finding.sites.push_back(names.site(wait.in(0), finding.sites.at(1).threads.value().id));
     };
     for (Finding& finding : report.findings) {
       if (finding.fault == Fault::race_with_copy) add_wait(finding, {});

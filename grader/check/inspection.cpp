@@ -15,14 +15,17 @@ std::vector<std::unique_ptr<Checker>> checkers_for(const sim::Code& code, sim::M
     return checkers;
   }
   checkers.push_back(bounds_checker(options.checks == Checks::alignment));
-  if (options.checks == Checks::strays) checkers.push_back(ending_checker());
+  if (options.checks == Checks::strays) {
+    checkers.push_back(barrier_checker(true));
+    checkers.push_back(ending_checker());
+  }
   if (options.checks == Checks::alignment || options.checks == Checks::strays) return checkers;
   if (options.checks == Checks::all) {
     checkers.push_back(std::make_unique<RaceChecker>(options.on_race));
     if (code.has_non_coherent_load) checkers.push_back(stale_load_checker());
     if (code.has_copy) checkers.push_back(copy_checker(options.on_race));
   }
-  checkers.push_back(barrier_checker());
+  checkers.push_back(barrier_checker(false));
   checkers.push_back(unwritten_checker(memory, options));
   checkers.push_back(ending_checker());
   return checkers;

@@ -44,7 +44,7 @@ Inspection inspect(const sim::Program& program, const sim::Program& debug_build,
                    sim::Memory& memory, const sim::Launch& launch, const Options& options);
 
 // The checkers other than `RaceChecker`, each in the file of its name.
-std::unique_ptr<Checker> barrier_checker();
+std::unique_ptr<Checker> barrier_checker(bool only_failures);
 std::unique_ptr<Checker> bounds_checker(bool only_alignment);
 std::unique_ptr<Checker> copy_checker(RaceListener on_race);
 std::unique_ptr<Checker> ending_checker();

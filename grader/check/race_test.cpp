@@ -47,6 +47,20 @@ class Model {
     }
   }
 
+  void reach(unsigned thread, sim::Gate gate) {
+    arrived_[{thread / (kWarps * kLanes), gate}].join(threads_[thread]);
+    ++threads_[thread].clock[thread];
+  }
+
+  void open(unsigned block, sim::Gate gate) {
+    opened_[{block, gate}] = arrived_[{block, gate}];
+    if (gate < sim::kNumberedBarriers) arrived_.erase({block, gate});
+  }
+
+  void pass(unsigned thread, sim::Gate gate) {
+    threads_[thread].join(opened_[{thread / (kWarps * kLanes), gate}]);
+  }
+
   void fence(unsigned thread) {
     Knowledge& own = threads_[thread];
     const unsigned first = thread / (kWarps * kLanes) * (kWarps * kLanes);
@@ -115,14 +129,16 @@ class Model {
 
   std::array<Knowledge, kThreads> threads_;
   std::map<Place, Clock> channels_;
+  std::map<std::pair<unsigned, sim::Gate>, Knowledge> arrived_, opened_;  // by block and gate
   std::map<Place, std::vector<Past>> past_;
 };
 
 // Feeds one random trace to both, and stops at the first race that either sees.
 class Comparison {
  public:
-  Comparison(std::uint64_t seed, bool with_fences) : random_(seed), fences_(with_fences) {
-    checker_.start({kWarps * sim::kWarpSize, with_fences});
+  Comparison(std::uint64_t seed, bool with_fences, bool with_gates)
+      : random_(seed), fences_(with_fences), gates_(with_gates) {
+    checker_.start({kWarps * sim::kWarpSize, with_fences, false, with_gates});
   }
 
   void play() {
@@ -130,11 +146,12 @@ class Comparison {
     for (std::uint32_t block = 0; block < kBlocks; ++block) {
       const sim::Resident resident{block, interleaved ? block : 0};
       checker_.block_started(resident);
-      for (int events = interleaved ? 0 : random_.between(0, 24); events > 0; --events)
+      for (int events = interleaved ? 0 : random_.between(0, gates_ ? 72 : 24); events > 0;
+           --events)
         step(resident);
       if (!interleaved) checker_.block_ended(resident);
     }
-    for (int events = interleaved ? 50 : 0; events > 0; --events) {
+    for (int events = interleaved ? (gates_ ? 150 : 50) : 0; events > 0; --events) {
       const auto block = static_cast<std::uint32_t>(random_.between(0, kBlocks - 1));
       step({block, block});
     }
@@ -166,6 +183,7 @@ class Comparison {
     sim::Actors by{resident, static_cast<std::uint32_t>(random_.between(0, busy_warps_ - 1)),
                    random_.pick<Mask>({1, 1, 2, 4, 3, 5, 6, 7})};
     by.line.number = random_.between(1, 2);
+    if (gates_ && !random_.one_in(3)) return use_gate(by);
     const int choice = random_.between(0, fences_ ? 19 : 9);
     if (choice < barrier_share_) {
       barrier(by);
@@ -189,6 +207,20 @@ class Comparison {
       threads.push_back(by.resident.block * kWarps * kLanes + i);
     }
     model_.meet(threads);
+  }
+
+  void use_gate(const sim::Actors& by) {
+    const auto gate = random_.pick<sim::Gate>({1, sim::kNumberedBarriers});
+    if (random_.one_in(2)) {
+      checker_.gate_passed(by, gate);
+      for (const unsigned lane : Lanes(by.lanes)) model_.pass(number_of(by, lane), gate);
+      return;
+    }
+    checker_.gate_reached(by, gate);
+    for (const unsigned lane : Lanes(by.lanes)) model_.reach(number_of(by, lane), gate);
+    if (random_.one_in(3)) return;
+    checker_.gate_opened(by.resident, gate, {});
+    model_.open(by.resident.block, gate);
   }
 
   void sync_warp(sim::Actors by) {
@@ -224,6 +256,7 @@ class Comparison {
 
   support::Random random_;
   bool fences_;
+  bool gates_;
   Action usual_ = random_.pick({Action::read, Action::write, Action::atomic_write});
   bool in_shared_ = random_.one_in(3);
   int barrier_share_ = random_.between(0, 4);
@@ -236,11 +269,11 @@ class Comparison {
   Model model_;
 };
 
-void check_agreement(bool with_fences) {
+void check_agreement(bool with_fences, bool with_gates = false) {
   constexpr int kTraces = 20000;
   int racy = 0;
   for (int seed = 0; seed < kTraces; ++seed) {
-    Comparison comparison(seed, with_fences);
+    Comparison comparison(seed, with_fences, with_gates);
     comparison.play();
     racy += comparison.model_raced() ? 1 : 0;
     CAPTURE(seed);
@@ -255,6 +288,11 @@ TEST_CASE("the race checker agrees with vector clocks on random traces") { check
 
 TEST_CASE("the race checker agrees with vector clocks on random traces with fences") {
   check_agreement(true);
+}
+
+TEST_CASE("the race checker agrees with vector clocks on random traces with gates") {
+  check_agreement(false, true);
+  check_agreement(true, true);
 }
 
 }  // namespace

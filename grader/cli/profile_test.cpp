@@ -72,6 +72,26 @@ TEST_CASE("each bottleneck is named with its line, on one screen and on the page
   CHECK(has(ran.out, "lab 16-bank-conflicts"));
 }
 
+TEST_CASE("a copy counts as a load, and takes time only at its wait" *
+          doctest::skip(lacks_nvcc())) {
+  const Ran ran = Desk().profile(from_checkout("grader/cost/waits.cu") + " --json -");
+  REQUIRE_MESSAGE(ran.status == 0, ran.err);
+  const json profile = json::parse(ran.out);
+  json kernels;
+  for (const json& kernel : profile.at("kernels"))
+    kernels[kernel.at("name").get<std::string>()] = kernel;
+  const auto time_of = [&](const char* name) {
+    return kernels.at(name).at("estimated_microseconds").get<double>();
+  };
+  for (const char* name : {"loaded", "copied", "copied_ahead"}) {
+    CHECK(kernels.at(name).at("counts").at("sectors") == 17 * 16);
+  }
+  CHECK(time_of("copied") > 0.9 * time_of("loaded"));
+  CHECK(time_of("copied_ahead") < 0.9 * time_of("copied"));
+  CHECK(kernels.at("meets").at("bound") == "barriers");
+  CHECK(time_of("meets") == doctest::Approx(119).epsilon(0.15));  // as on an H100
+}
+
 TEST_CASE("a sample stands for repeated launches, and says what it cannot see" *
           doctest::skip(lacks_nvcc())) {
   const Ran ran = Desk().profile(from_checkout("grader/cost/causes.cu") + " --json - -- repeat");

@@ -77,6 +77,7 @@ void Profiler::take_time(bool is_global, double passes, Cycles latency, double l
 
 void Profiler::accessed(const sim::Access& made) {
   if (made.of_copy) return;
+  if (made.region->start == grid_workspace_) return sync_grid(made);
   block_->work += kAccessWork;
   const Price& price = *site_->price;
   if (price.is_joined_to_earlier) return block_->timeline.joined();

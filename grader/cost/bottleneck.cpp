@@ -91,6 +91,7 @@ Bottleneck bottleneck_of(const KernelProfile& kernel) {
     if (wasteful == nullptr || other.loads[unit] > wasteful->loads[unit]) wasteful = &other;
   }
   const auto at = [&](Cause cause) { return Bottleneck{cause, &kernel, line}; };
+  if (line->syncs_grid) return at(Cause::barriers);
   if (unit == Unit::queue && line->counts.atomics > 0) return at(Cause::contention);
   if (unit == Unit::queue)
     return at(line->counts.sectors > 0 && line->counts.local_requests == 0 ? Cause::rereading

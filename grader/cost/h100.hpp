@@ -31,6 +31,7 @@ inline constexpr double kMissGap = 7;  // between one warp's requests to L2
 inline constexpr double kFenceLatency = 660;
 inline constexpr double kSystemFenceLatency = 1240;
 inline constexpr double kBarrierLatency = 14;
+inline constexpr double kGridBarrierLatency = 1310;  // beside its fence and its block's barriers
 inline constexpr double kBranchLatency = 12;
 inline constexpr double kBlockTurnover = 450;  // from one block's end to the next's start
 

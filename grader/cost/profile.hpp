@@ -101,6 +101,7 @@ struct LineProfile {
   Loads loads{};      // microseconds, if that unit were all that took time
   double share = 0;   // of the kernel's time
   std::optional<Request> worst;
+  bool syncs_grid = false;
 
   void take_worst(unsigned other_ways, const std::optional<Request>& other);
 };

@@ -55,7 +55,8 @@ Profiler::Profiler(const sim::Program& program, const Prices& prices,
     : program_(program),
       kernel_(blank_profile(program, resources, launch)),
       sampler_(sampling, launch.shape.grid.count(), may_wait_for_blocks(prices)),
-      l1_(l1_bytes_of_block(kernel_)) {
+      l1_(l1_bytes_of_block(kernel_)),
+      grid_workspace_(launch.grid_workspace) {
   for (const auto& routine : program.code().routines) {
     first_sites_.push_back(sites_.size());
     if (!routine) continue;
@@ -280,6 +281,7 @@ KernelProfile Profiler::profile() const {
     LineProfile& line = lines[{file, +place.number}];
     for (const Count& count : kCounts) line.counts.*count.value += counts.*count.value;
     for (std::size_t unit = 0; unit < kUnitCount; ++unit) line.loads[unit] += loads[unit];
+    line.syncs_grid = std::ranges::count(grid_syncs_, place) != 0;
     if (pattern) line.take_worst(pattern->ways, pattern->worst);
   }
   if (kernel.resources.spill_stores != 0) add_spills(sums, lines[{"", 0}]);

@@ -124,6 +124,7 @@ class Profiler final : public sim::Observer, public sim::Follower {
   void access_shared(const sim::Access& access);
   void access_global(const sim::Access& access);
   std::size_t array_of(const sim::Access& access, const check::CacheLines& touched);
+  void sync_grid(const sim::Access& access);
   void follow_wait(const sim::Access& access);
   void follow_handover(const sim::Access& access);
   void queue_atomic(const sim::Access& access);
@@ -142,6 +143,8 @@ class Profiler final : public sim::Observer, public sim::Follower {
   AtomicQueues queues_;
   Handovers handovers_;
   std::optional<std::size_t> spinning_site_;  // the last, if the kernel has any
+  sim::Address grid_workspace_;
+  std::vector<sim::Line> grid_syncs_;
 
   std::vector<std::size_t> first_sites_;  // by function
   std::vector<Site> sites_;

@@ -45,4 +45,15 @@ void Profiler::gate_passed(const sim::Actors& by, sim::Gate gate) {
   block.timeline.wait_until(by.warp, block.gates[gate].opened);
 }
 
+// How often a block polls depends on the simulator's order, so the barrier has a fixed time
+// instead.
+void Profiler::sync_grid(const sim::Access& access) {
+  Timeline& timeline = block_->timeline;
+  if (!writes(access.action)) return timeline.go_back_to(wait_->start);
+  timeline.pause(h100::kGridBarrierLatency);
+  site_sums_->loads[Unit::latency] += h100::kGridBarrierLatency;
+  *wait_ = {.start = timeline.time()};
+  if (std::ranges::count(grid_syncs_, access.by.line) == 0) grid_syncs_.push_back(access.by.line);
+}
+
 }  // namespace clinic::cost

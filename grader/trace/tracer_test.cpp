@@ -97,6 +97,18 @@ TEST_CASE("threads at different barriers are told apart") {
   CHECK(parties[1].line == sim::Line{parties[0].line.file, 3});
 }
 
+TEST_CASE("an asynchronous copy is traced where it lands, and marked where it races") {
+  const Trace trace = trace_of(R"(__shared__ int s[256];
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" :: "r"(unsigned(__cvta_generic_to_shared(s + t))), "l"(in + i));
+    __syncthreads();
+    asm volatile("cp.async.wait_all;");
+    out[i] = s[t ^ 1];)",
+                               "b2-g2-s1");
+  const std::vector<std::string> races = marked(trace, Mark::race);
+  CHECK(std::ranges::count(races, "step 2: 0 writes s[0]") == 1);
+  CHECK(std::ranges::count(races, "step 2: 1 reads s[0]") == 1);
+}
+
 TEST_CASE("an endless loop leaves a trace of bounded size") {
   const Trace trace = trace_of(R"(__shared__ int s[4096];
     for (unsigned k = 0;; ++k) { s[k % 4096] = k; if (k % 500 == 0) __syncthreads(); })");

@@ -48,8 +48,8 @@ std::optional<Wording> pattern_of(Fault fault) {
                "data."}};
     case Fault::grid_sync_in_plain_launch:
       return {{"grid.sync() needs a cooperative launch",
-               "Only that starts all the blocks at once, so in any other launch the call traps. "
-               "Launch {kernel} with "
+               "Only that is sure to run all the blocks at once. In any other launch the call is "
+               "undefined, and may trap or hang. Launch {kernel} with "
                "cudaLaunchCooperativeKernel(), or split it into two launches."}};
     case Fault::constant_missing:
       return {{"there is no __constant__ variable called {0}",
