@@ -54,8 +54,8 @@ std::string unsupported_text(const sim::Ending& ending) {
   }
   if (ending.call.empty()) return ending.detail;
   constexpr std::array<std::pair<const char*, const char*>, 3> kFeatures{
-      {{" mbarrier.", " of cuda::barrier"},
-       {" cp.async.", ", an asynchronous copy"},
+      {{" mbarrier.", " of cuda::barrier on Hopper"},
+       {" cp.async.bulk", ", a bulk copy of Hopper's"},
        {" tex.", ", a texture fetch"}}};
   const auto* feature = std::ranges::find_if(
       kFeatures, [&](const auto& entry) { return support::contains(ending.detail, entry.first); });

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/machine/contexts.hpp"
+#include "sim/machine/pending.hpp"
 #include "sim/machine/registers.hpp"
 #include "sim/run.hpp"
 #include "support/random.hpp"
@@ -21,7 +22,8 @@ struct Group {
   Position position;
   Mask lanes = 0;
   ThreadState state = ThreadState::running;
-  Mask named = 0;  // by the `*_sync` call that it waits in
+  Mask named = 0;     // by the `*_sync` call that it waits in
+  Gate mbarrier = 0;  // that it waits for, if it is at a barrier of that kind
 
   bool yielded = false;  // it sits out the rest of its warp's turn
 
@@ -44,6 +46,7 @@ struct Warp {
   Region stack{.space = Region::Space::local};
   std::uint32_t turns = 0;
   std::uint32_t interruptions = 0;
+  Mask refused = 0;  // the lanes whose last test of an mbarrier has failed
 
   static constexpr std::uint64_t stack_offset(std::uint64_t local, std::uint64_t lane) {
     return (local / kLocalPiece * kWarpSize + lane) * kLocalPiece + local % kLocalPiece;
@@ -61,6 +64,7 @@ struct Block {
   std::uint64_t barriers = 0;
   std::uint64_t steps_at_barrier = 0;
   Line last_barrier;
+  Pending pending;
 };
 
 // A launch is ended by throwing its `Ending`.
@@ -91,6 +95,7 @@ struct Machine {
   support::Random random{launch.schedule};
   Line lone_mask;  // these two as in `Ending`
   Line full_heap;
+  bool asked_for_grid = false;  // as `cg::this_grid()` does
 
   std::uint64_t steps = 0;
   std::uint64_t surcharge = 0;  // more steps toward the limits, for what takes long to check
@@ -104,7 +109,9 @@ struct Machine {
   std::uint64_t polls = 0;
   std::uint64_t repeated_polls = 0;
 
-  [[nodiscard]] Frame frame(Warp& warp, std::uint32_t context) const {
+  [[nodiscard]] Frame frame(Warp& warp, std::uint32_t context) {
+    if (!warp.registers.packed.empty()) [[unlikely]]
+      unpack(warp);
     return {warp.registers, contexts[context].first_row, program.code().constants.data()};
   }
   [[nodiscard]] Actors actors(const Block& block, const Warp& warp, const Group& group) const {
@@ -121,6 +128,11 @@ struct Machine {
     block.surcharge += more;
     surcharge += more;
   }
+
+  // A cooperative launch has all its blocks running, and nearly all their warps waiting. So where
+  // memory is short, those are packed until they are next used.
+  void pack_waiting_warps(Block& block);
+  void unpack(Warp& warp);
 
   // Makes the registers and local memory of `context`, all unwritten.
   void open_frame(Warp& warp, std::uint32_t context, const Actors& by);
