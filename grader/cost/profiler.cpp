@@ -14,6 +14,9 @@ namespace {
 // Cycles, and few enough that a wait on the clock's lower 32 bits cannot miss its end.
 constexpr double kLongestSkip = 1 << 24;
 
+// Steps that an instruction of the tensor cores takes to simulate, beside one for a lane's flop.
+constexpr double kMatrixWork = 32;
+
 KernelProfile blank_profile(const sim::Program& program, const compile::Resources& resources,
                             const sim::Launch& launch) {
   const std::string& symbol = program.kernel_function().name;
@@ -55,7 +58,8 @@ Profiler::Profiler(const sim::Program& program, const Prices& prices,
     : program_(program),
       kernel_(blank_profile(program, resources, launch)),
       sampler_(sampling, launch.shape.grid.count(), may_wait_for_blocks(prices)),
-      l1_(l1_bytes_of_block(kernel_)) {
+      l1_(l1_bytes_of_block(kernel_)),
+      grid_workspace_(launch.grid_workspace) {
   for (const auto& routine : program.code().routines) {
     first_sites_.push_back(sites_.size());
     if (!routine) continue;
@@ -83,6 +87,8 @@ void Profiler::block_started(sim::Resident resident) {
   block.timeline.start((kernel_.shape.block.count() + sim::kWarpSize - 1) / sim::kWarpSize, rows_);
   block.work = 0;
   block.waits = {};
+  block.gates.clear();
+  for (auto& copies : block.copies) copies.clear();
   l1_.start_block();
 }
 
@@ -133,6 +139,10 @@ void Profiler::ran(const sim::Stretch& stretch) {
             loop.remainders | remainder};
   }
   block_->timeline.run(by.warp, {&routine->code[first], end - first}, sites_[base + first].price);
+  if (const sim::Instruction& last = routine->code[end - 1]; last.op == sim::Op::matrix) {
+    block_->timeline.ran_matrix(routine->matrices[last.target], *site_->price);
+    block_->work += kMatrixWork + site_->price->flops;
+  }
   if (site_->line) return;
   for (Site& site : std::span(&sites_[base + first], end - first)) site.line = by.line;
 }
@@ -265,6 +275,7 @@ KernelProfile Profiler::profile() const {
     counts.instructions += runs * price->issue;
     counts.idle_lanes += (runs * sim::kWarpSize - lanes) * price->issue;
     counts.flops += lanes * price->flops;
+    if (price->unit == Unit::tensor) counts.tensor_flops += lanes * price->flops;
     loads[Unit::queue] *= queued > 0 ? longest_queue / queued : 0;
     if (i == spinning_site_ && handovers_.longest() > sums_.blocks / 2 && sums_.blocks > 8) {
       loads[Unit::handover] = handovers_.longest() / kernel.simulated * h100::kHandover;
@@ -278,6 +289,7 @@ KernelProfile Profiler::profile() const {
     LineProfile& line = lines[{file, +place.number}];
     for (const Count& count : kCounts) line.counts.*count.value += counts.*count.value;
     for (std::size_t unit = 0; unit < kUnitCount; ++unit) line.loads[unit] += loads[unit];
+    line.syncs_grid = std::ranges::count(grid_syncs_, place) != 0;
     if (pattern) line.take_worst(pattern->ways, pattern->worst);
   }
   if (kernel.resources.spill_stores != 0) add_spills(sums, lines[{"", 0}]);

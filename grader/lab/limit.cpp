@@ -41,6 +41,11 @@ Limit busiest_accesses(int most) {
           &Counts::busiest_accesses, &Counts::busiest_line};
 }
 
+Limit busiest_instructions(int most) {
+  return {"instructions run by the busiest thread", static_cast<double>(most),
+          &Counts::busiest_work};
+}
+
 Limit block_reads(const std::string& buffer, int most_bytes) {
   return {"bytes of " + buffer + " that one block reads from global memory",
           static_cast<double>(most_bytes),
@@ -52,6 +57,13 @@ Limit block_accesses(const std::string& buffer, int most) {
   return {"accesses to " + buffer + " by one block", static_cast<double>(most),
           [buffer](const Counts& counts) { return entry_or_zero(counts.block_accesses, buffer); },
           [buffer](const Counts& counts) { return entry_or_zero(counts.access_lines, buffer); }};
+}
+
+Limit loaded_bytes(const std::string& buffer, int most) {
+  return {"bytes of " + buffer + " that are read by ordinary loads, and not by asynchronous copies",
+          static_cast<double>(most),
+          [buffer](const Counts& counts) { return entry_or_zero(counts.loaded_bytes, buffer); },
+          [buffer](const Counts& counts) { return entry_or_zero(counts.read_lines, buffer); }};
 }
 
 Limit block_barriers(int most) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -31,6 +32,8 @@ struct Access {
   Action action = Action::read;
   std::array<const Row*, 2> values{};  // of a plain write, 8 bytes a row
   bool non_coherent = false;           // a read through the read-only cache, as by `__ldg`
+  bool of_copy = false;      // a part of a `Copy`: a read as it starts, or a write as it lands
+  std::uint32_t serial = 0;  // of that copy
 
   // Of an atomic. Its lanes take their turns from the lowest up.
   Scope scope = Scope::device;
@@ -91,6 +94,83 @@ struct BadMask {
   Party absent;  // the lanes that wait elsewhere; no threads if the mask omits the caller
 };
 
+// A call of the tensor cores for which CUDA defines no result.
+struct BadMatrix {
+  enum class Reason {
+    partial_warp,
+    pointers_differ,  // These two are between `lane` and lane 0.
+    strides_differ,
+    pointer_misaligned,
+    stride_misaligned,
+    local,
+    row_misaligned,  // These two are of ldmatrix.
+    not_shared,
+  };
+  Reason reason = Reason::partial_warp;
+  Actors by;
+  unsigned lane = 0;
+  Address address = 0;       // only where something is misaligned
+  unsigned size = 1;         // of an element
+  std::uint32_t stride = 0;  // in elements
+  std::uint32_t wanted = 0;  // the alignment in bytes, or lane 0's stride
+  bool faults = false;       // The requests themselves are misaligned, so a GPU would stop.
+  Action action = Action::read;
+
+  [[nodiscard]] Party callers() const {
+    Party party{ThreadState::at_warp_sync,
+                by.line,
+                by.line,
+                by.thread(first_lane(by.lanes)),
+                by.thread(std::bit_width(by.lanes) - 1).rank,
+                static_cast<std::uint32_t>(std::popcount(by.lanes))};
+    party.lanes.at(by.warp) = by.lanes;
+    return party;
+  }
+};
+
+// A barrier that need not be for the whole block. Those below `kNumberedBarriers` have a count of
+// threads, and the rest are the block's mbarriers.
+using Gate = std::uint32_t;
+inline constexpr Gate kNumberedBarriers = 16;
+
+// A barrier that can never complete, or whose use has no defined result.
+struct BadBarrier {
+  enum class Reason {
+    numbers_differ,  // threads wait for the whole block, at two numbers
+    too_few,
+    too_many,
+    counts_differ,  // `given` is the other count
+    bad_number,
+    bad_count,
+    uninitialised,
+    over_arrival,  // `given` arrivals, where `count` are pending
+  };
+  Reason reason = Reason::too_few;
+  Thread thread;
+  Line line;
+  std::uint32_t number = 0;
+  std::uint32_t count = 0;  // of threads or arrivals that it is for
+  std::uint32_t given = 0;  // of those that have come
+  Address object = 0;       // of an mbarrier
+  std::vector<Party> parties;
+};
+
+// One warp's asynchronous copy from global to shared memory. It lands only when it is waited for.
+struct Copy {
+  Access from;                 // of the lanes that read anything, as if each read the whole size
+  Access to;                   // its `serial` counts a block's copies, from 0
+  const Row* bytes = nullptr;  // that each lane reads; the rest are zeros
+};
+
+// Of each of its threads' copies, those with a serial below `before[lane]`.
+struct CopyMark {
+  enum class Kind : std::uint8_t { commit, wait, wait_for_all, tie };
+  Kind kind = Kind::commit;
+  Actors by;
+  std::array<std::uint32_t, kWarpSize> before{};
+  Gate gate = 0;  // for a tie: its phase does not end until they have landed
+};
+
 // Instructions that some lanes ran in a row. All but the last are arithmetic.
 struct Stretch {
   Actors by;  // at the line that called the routine, if one did
@@ -146,11 +226,25 @@ class Observer {
   [[nodiscard]] virtual bool watches_numbers() const { return false; }
   virtual void made_non_finite(const NonFinite& /*made*/) {}
 
+  // Those who pass a gate come after all who had arrived when it last opened.
+  virtual void gate_reached(const Actors& /*by*/, Gate /*gate*/) {}
+  virtual void gate_opened(Resident /*resident*/, Gate /*gate*/, Line /*line*/) {}
+  virtual void gate_passed(const Actors& /*by*/, Gate /*gate*/) {}
+
+  // Initialising it is a write, and any other use an atomic read.
+  virtual void mbarrier_used(const Access& /*access*/) {}
+
+  virtual void copy_started(const Copy& /*copy*/) {}
+  virtual void copies_marked(const CopyMark& /*mark*/) {}
+  virtual void copy_landed(const Copy& /*copy*/, Line /*wait*/) {}
+
   virtual void strayed(const Stray& /*stray*/) {}
+  virtual void matrix_failed(const BadMatrix& /*bad*/) {}
   virtual void used_unwritten(const UnwrittenUse& /*use*/) {}
   virtual void barrier_left_by(const Party& /*exited*/, Line /*barrier*/) {}
   virtual void barriers_differ(std::span<const Party> /*parties*/) {}
   virtual void mask_failed(const BadMask& /*bad*/) {}
+  virtual void barrier_failed(const BadBarrier& /*bad*/) {}
 };
 
 }  // namespace clinic::sim

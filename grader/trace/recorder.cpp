@@ -158,6 +158,12 @@ void Recorder::strayed(const sim::Stray& stray) {
       *block);
 }
 
+void Recorder::matrix_failed(const sim::BadMatrix& bad) {
+  if (bad.address == 0) return halt(bad.by.resident.block, std::array{bad.callers()});
+  strayed({sim::Stray::Reason::misaligned, bad.by.thread(bad.lane), bad.by.line, bad.action,
+           bad.size, bad.address});
+}
+
 // A variable or a lane has no cell, so its use is all there is to point at.
 void Recorder::used_unwritten(const sim::UnwrittenUse& use) {
   if (telling_step_ || !is_about(Kind::uninitialized)) return;
@@ -259,6 +265,25 @@ void Recorder::halt(std::uint32_t block, std::span<const sim::Party> parties) {
 
 void Recorder::barriers_differ(std::span<const sim::Party> parties) {
   halt(parties.front().first.block, parties);
+}
+
+void Recorder::barrier_failed(const sim::BadBarrier& bad) {
+  if (!bad.parties.empty()) halt(bad.thread.block, bad.parties);
+}
+
+// A warp's step ends at a gate, and what it does next is drawn after all that has happened so far.
+void Recorder::gate_passed(const sim::Actors& by, sim::Gate gate) {
+  Block* block = followed_block(by.resident.block);
+  if (block == nullptr || !block->steps_after_gate.contains(gate)) return;
+  std::uint32_t& step = block->step.at(by.warp);
+  step = std::max(step, block->steps_after_gate[gate]);
+}
+
+void Recorder::gate_opened(sim::Resident resident, sim::Gate gate, sim::Line line) {
+  Block* block = followed_block(resident.block);
+  if (block == nullptr) return;
+  end_step(block->latest_step(), Step::End::barrier, line);
+  block->steps_after_gate[gate] = block->latest_step() + 1;
 }
 
 void Recorder::mask_failed(const sim::BadMask& bad) {

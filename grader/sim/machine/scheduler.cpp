@@ -85,6 +85,7 @@ class Scheduler {
       }
       check_limits(block);
       if (live == 0) {
+        if (running_.size() > 1) machine_.pack_waiting_warps(block);
         dispatcher_.end(block);
         quiet_rounds_ = waiting_steps_ = 0;
         return true;
@@ -94,13 +95,22 @@ class Scheduler {
         quiet_rounds_ = 0;
         break;
       }
+      if (machine_.program.code().has_gate && open_gates(block, busiest, changes)) continue;
       if (busiest == TurnEnd::spinning && machine_.changes == changes) break;
       if (busiest == TurnEnd::blocked) {
         require_no_collective(machine_, block);
         release_barrier(machine_, block);
       }
     }
+    if (machine_.program.code().has_gate) fail_mbarrier_tests(machine_, block, false);
+    machine_.pack_waiting_warps(block);
     return false;
+  }
+
+  // True if threads that seemed to be blocked can go on.
+  bool open_gates(Block& block, TurnEnd busiest, std::uint64_t changes) {
+    if (release_counted_barriers(machine_, block) || machine_.changes != changes) return true;
+    return busiest == TurnEnd::blocked && fail_mbarrier_tests(machine_, block, true);
   }
 
   void check_limits(const Block& block) {
@@ -123,7 +133,8 @@ class Scheduler {
     std::size_t digest = machine_.printing_steps;
     for (const Block* block : running_) {
       for (const Warp& warp : block->warps) {
-        digest = digest * 31 + digest_of(warp.registers.rows) + digest_of(warp.stack.storage);
+        digest = digest * 31 + digest_of(warp.registers.rows) + digest_of(warp.registers.packed) +
+                 digest_of(warp.stack.storage);
         for (const Group& group : warp.groups) {
           digest += std::size_t{group.lanes} * (group.position.pc + (group.position.context << 20));
         }
