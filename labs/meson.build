@@ -25,6 +25,7 @@ lab_ids = [
   '24-wide-loads',
   '25-round-trips',
   '26-matmul',
+  '30-async-copy',
 ]
 # A workbook that was made for students names the labs that it holds.
 if fs.exists('chosen.txt')

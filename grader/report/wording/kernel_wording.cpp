@@ -170,14 +170,14 @@ Wording copy_wording(const Finding& finding) {
   const Site& copy = finding.sites.at(1);
   const bool is_own = threads_of(access).id == threads_of(copy).id;
   const bool same_block = threads_of(access).block == threads_of(copy).block;
-  const std::string copier = is_own       ? "it"
-                             : same_block ? threads_text(copy)
-                                          : thread_of_block(copy);
+  const std::string uses = fmt::format("{} it{}", verb_of(access), on_line(access.line, finding));
+  const std::string copies =
+      fmt::format("starts a copy {} it{}", writes(copy.action.value()) ? "to" : "from",
+                  on_line(copy.line, finding));
+  const std::string other = same_block ? threads_text(copy) : thread_of_block(copy);
   return {"race with an asynchronous copy on " + element_in_memory(finding.element.value()),
-          fmt::format("{} {} it{}, and {} starts a copy {} it{}. {}", thread_of_block(access),
-                      verb_of(access), on_line(access.line, finding), copier,
-                      writes(copy.action.value()) ? "to" : "from", on_line(copy.line, finding),
-                      copy_advice(finding, is_own))};
+          fmt::format("{} {}, and {}. {}", thread_of_block(access), is_own ? copies : uses,
+                      is_own ? uses : other + ' ' + copies, copy_advice(finding, is_own))};
 }
 
 // An mbarrier has an element, and the others a number.
