@@ -28,6 +28,7 @@ lab_ids = [
   '27-partial-warp',
   '28-softmax',
   '29-layer-norm',
+  '30-async-copy',
   '31-tensor-tile',
   '32-attention',
 ]
