@@ -74,6 +74,8 @@ struct Counts : Metrics {
   std::map<std::string, std::uint64_t> block_read_bytes;
   std::map<std::string, std::uint64_t> block_accesses;
 
+  std::uint64_t local_bytes = 0;  // that the assembler gives each thread
+
   // By buffer: the bytes that the launch reads from it other than by asynchronous copies.
   std::map<std::string, std::uint64_t> loaded_bytes;
 

@@ -19,9 +19,15 @@ std::string number_text(double value) {
 // As the source would have it: "inf / inf", "expf(2000)".
 std::string expression_of(const sim::NonFinite& made) {
   static const std::map<std::string_view, const char*> kForms{
-      {"add", "{0} + {1}"}, {"sub", "{0} - {1}"},       {"mul", "{0} * {1}"},
-      {"div", "{0} / {1}"}, {"fma", "{0} * {1} + {2}"}, {"mad", "{0} * {1} + {2}"},
-      {"rcp", "1 / {0}"},   {"cvt", "converting {0}"}};
+      {"add", "{0} + {1}"},
+      {"sub", "{0} - {1}"},
+      {"mul", "{0} * {1}"},
+      {"div", "{0} / {1}"},
+      {"fma", "{0} * {1} + {2}"},
+      {"mad", "{0} * {1} + {2}"},
+      {"rcp", "1 / {0}"},
+      {"cvt", "converting {0}"},
+      {"mma", "adding a tile's products, such as {0} * {1}, to {2}"}};
   const std::string_view name = made.operation.substr(0, made.operation.find('.'));
   const auto form = kForms.find(name);
   std::vector<std::string> parts;
@@ -48,7 +54,8 @@ class NumbersChecker final : public Checker {
     if (is_nan && !nan_) nan_ = made;
     if (is_nan) return;
     if (!infinity_ && !nan_) infinity_ = made;
-    if (!overflow_ && made.is_half && made.operands.back() != 0) overflow_ = made;
+    const bool is_pole = made.operands.size() < 3 && made.operands.back() == 0;  // as in 1 / 0
+    if (!overflow_ && made.is_half && !is_pole) overflow_ = made;
   }
 
   void report(const Names& names, Report& report) override {

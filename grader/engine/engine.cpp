@@ -130,7 +130,10 @@ void run_optimised(const Kernel& kernel, sim::Memory& memory, sim::Launch launch
     outcome.gpu_fault = seen.gpu_fault;
     outcome.status = Outcome::Status::stopped;
   } else if (seen.ending.kind == Ending::finished) {
-    if (options.count) outcome.counts = counter.counts();
+    if (options.count) {
+      outcome.counts = counter.counts();
+      outcome.counts->local_bytes = kernel.resources().local_bytes;
+    }
     if (!profiler) return;
     outcome.profile = std::make_shared<cost::Profile>(cost::Profile{{profiler->profile()}});
     outcome.printed = std::move(seen.ending.printed);

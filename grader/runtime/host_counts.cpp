@@ -30,7 +30,9 @@ Counts sum_of(std::span<const Counts> launches) {
       sum.block_accesses[name] = accesses;
       if (one.access_lines.contains(name)) sum.access_lines[name] = one.access_lines.at(name);
     }
+    for (const auto& [name, bytes] : one.loaded_bytes) sum.loaded_bytes[name] += bytes;
   }
+  sum.local_bytes = take_most(&Counts::local_bytes, nullptr);
   sum.busiest_work = take_most(&Counts::busiest_work, nullptr);
   sum.busiest_accesses = take_most(&Counts::busiest_accesses, &Counts::busiest_line);
   sum.barriers = take_most(&Counts::barriers, nullptr);

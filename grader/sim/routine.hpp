@@ -107,7 +107,7 @@ struct Instruction {
   std::uint32_t target = 0;
   std::uint32_t origin =
       0;  // the PTX instruction that it is a part of, by its place in the function
-  alu::Operation operation;
+  alu::Operation operation;  // Of an atomic addition, only the type of its output is set.
 
   // Of a barrier.
   bool is_aligned = false;  // all its threads must be at this very instruction

@@ -102,9 +102,8 @@ Limit no_scratch() {
           }};
 }
 
-Limit busiest_work(int most) {
-  return {"instructions run by the busiest thread", static_cast<double>(most),
-          &check::Counts::busiest_work};
+Limit no_long_array() {
+  return {"bytes of local memory for each thread", 1024, &check::Counts::local_bytes};
 }
 
 // An answer may work through whole tiles however few the keys are, so most cases have one.
@@ -138,8 +137,8 @@ void cases(Plan& plan) {
   // The limits are in the order of the handout's rungs.
   for (const auto& [queries, keys] : {std::pair{kQueries, 256}, {36, random.between(257, 290)}}) {
     for (const Limit& limit :
-         {no_scratch(), block_reads("k", 192 * keys), block_reads("v", 192 * keys),
-          busiest_work(120 * keys), bank_conflicts_per_request(1)}) {
+         {no_scratch(), no_long_array(), block_reads("k", 192 * keys), block_reads("v", 192 * keys),
+          busiest_instructions(120 * keys), bank_conflicts_per_request(1)}) {
       plan.budget(launch(queries), drawn(queries, keys), limit);
     }
   }
@@ -155,7 +154,7 @@ const Registration kLab({
     .kernel = {"attention",
                "const float* q, const float* k, const float* v, int queries, int keys, float* out"},
     .bug = Kind::wrong_result,
-    .budget = "no score is stored in global memory, of which only the four arrays may be used. "
+    .budget = "no score is stored: only the four arrays may be used, and 1 KB of local memory. "
               "From 256 keys up, for each key, a block reads at most 192 bytes of k and 192 of v, "
               "and no thread runs more than 120 instructions. A request to shared memory averages "
               "at most 1 extra pass.",

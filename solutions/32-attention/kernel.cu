@@ -6,7 +6,7 @@
 // 1 <= queries <= keys, and there may be any number of keys. The numbers are from -32 to 32, and
 // each array starts at a multiple of 16 bytes. out starts as garbage, and may be off by the
 // rounding errors of single precision.
-// Budget: no score is stored in global memory, of which only these four arrays may be used. From
+// Budget: no score is stored: only these four arrays may be used, and 1 KB of local memory. From
 // 256 keys up, for each key, a block reads at most 192 bytes of k and 192 of v, and no thread runs
 // more than 120 instructions. A request to shared memory averages at most 1 extra pass.
 constexpr int D = 32;

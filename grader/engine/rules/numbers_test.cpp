@@ -13,7 +13,7 @@ namespace {
 std::string origin_in(const std::string& body) {
   const Probed probed = run({"float x = 10 * in[t], y;\n" + body + "\nout[t] = __float_as_int(y);",
                              {1, 64},
-                             "#include <cuda_fp16.h>\n"});
+                             "#include <mma.h>\n"});
   REQUIRE(probed.verdict().empty());
   std::string text;
   for (const auto& note : origins_of(check::numbers_in(probed.buffers.at(0), 4), probed.notes))
@@ -41,6 +41,16 @@ TEST_CASE("a half's overflow is noted even where the output is finite") {
                           "thread (26,0,0) of block (0,0,0): 260 * 260 gives inf"));
   CHECK(support::contains(origin_in("y = 1 / __high2float(__floats2half2_rn(1, 1 + x * x));"),
                           "converting 67601 gives inf"));
+  CHECK(support::contains(origin_in("__shared__ __half s; if (t == 0) s = 0; __syncthreads(); "
+                                    "atomicAdd(&s, __half(4096)); y = 1;"),
+                          "61440 + 4096 gives inf"));
+  CHECK(support::contains(
+      origin_in("using namespace nvcuda::wmma; fragment<matrix_a, 16, 16, 16, half, row_major> a; "
+                "fragment<matrix_b, 16, 16, 16, half, row_major> e; fragment<accumulator, 16, 16, "
+                "16, half> c; "
+                "fill_fragment(a, 100); fill_fragment(e, 50); fill_fragment(c, 0); mma_sync(c, a, "
+                "b, c); y = 1;"),
+      "such as 100 * 50, to 0 gives inf"));
 }
 
 TEST_CASE("a mask, or an infinity that does no harm, gets no note") {

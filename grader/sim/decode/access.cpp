@@ -170,6 +170,7 @@ void lower_atomic(Builder& builder, const ptx::Instruction& from, Opcode& opcode
   atomic.in[2] = c;
   atomic.out[0] = out;
   atomic.atomic = {in_global, in_shared};
+  if (name == "add") atomic.operation.output = form.type;
   atomic.compares = name == "cas";
   atomic.bitwise = name == "and" || name == "or" || name == "xor";
   atomic.replaces = name == "exch";

@@ -174,6 +174,8 @@ Mask update(const WarpStep& step, const Part& part) {
     const Word next = static_cast<T>(combine(old, b[lane], c[lane]));
     if (!instruction.compares || old == static_cast<T>(b[lane])) stored |= lane_bit(lane);
     if (next != old) ++step.machine.changes;
+    if (step.machine.watches_numbers && is_float(instruction.operation.output)) [[unlikely]]
+      watch_atomic(step, lane, {old, b[lane]}, next);
     write<T>(region.data + offset, next);
     const std::uint8_t* unwritten = region.definedness.bits();
     if (has_lane(unwritten_operands, lane) ||

@@ -95,9 +95,15 @@ void multiply_tiles(const WarpStep& step, const MatrixStep& matrix, Tile& sums) 
   const alu::Product& product = matrix.form.product;
   const std::size_t m = product.m;
   const std::size_t n = product.n;
-  multiply(product, std::span(a.values).first(m * product.k),
-           std::span(b.values).first(n * product.k), std::span(sums.values).first(m * n));
+  const auto of_a = std::span(a.values).first(m * product.k);
+  const auto of_b = std::span(b.values).first(n * product.k);
+  const auto of_sums = std::span(sums.values).first(m * n);
+  std::vector<std::uint64_t> addends;
+  if (step.machine.watches_numbers) addends.assign(of_sums.begin(), of_sums.end());
+  multiply(product, of_a, of_b, of_sums);
   spoil_sums(product, a, b, sums);
+  if (!addends.empty() && sums.unwritten.empty() && is_float(product.d))
+    watch_product(step, product, {of_a, of_b, addends}, of_sums);
   step.machine.charge(step.block, m * n);
 }
 

@@ -1,4 +1,5 @@
 // Tells of the instruction or function that makes a NaN or an infinity from operands that had none.
+#include <algorithm>
 #include <cmath>
 
 #include "sim/alu/real.hpp"
@@ -23,9 +24,14 @@ bool has_non_finite(const TypedRow& result) {
   return any != 0;
 }
 
+struct Typed {
+  Scalar type = Scalar::none;
+  std::uint64_t bits = 0;
+};
+
 // `part` chooses within a pair. An integer operand is taken to be signed.
-double number_in(const TypedRow& value, unsigned lane, unsigned part) {
-  const std::uint64_t bits = (*value.row)[lane] >> (alu::is_pair(value.type) ? 16 * part : 0);
+double number_in(Typed value, unsigned part = 0) {
+  const std::uint64_t bits = value.bits >> (alu::is_pair(value.type) ? 16 * part : 0);
   const unsigned unused = 64 - width(element(value.type));
   if (unused == 64) return 0;
   if (!is_float(value.type))
@@ -41,23 +47,35 @@ bool is_within_maths(const Contexts& contexts, std::uint32_t context) {
   return false;
 }
 
-void tell_of_first(const WarpStep& step, Mask lanes, std::string_view operation,
-                   const TypedRow& result, std::span<const TypedRow> operands) {
+bool tell_if_new(const WarpStep& step, unsigned lane, std::string_view operation, Typed result,
+                 std::span<const Typed> operands) {
   const unsigned parts = alu::is_pair(result.type) ? 2 : 1;
+  // A conversion of two floats to a pair has the upper half's first.
+  const bool packs = parts == 2 && operands.size() == 2 && !alu::is_pair(operands[0].type);
+  for (unsigned part = 0; part < parts; ++part) {
+    const double number = number_in(result, part);
+    const auto own = packs ? operands.subspan(1 - part, 1) : operands;
+    const auto is_sound = [&](Typed operand) {
+      const double value = number_in(operand, part);
+      return std::isnan(number) ? !std::isnan(value) : std::isfinite(value);
+    };
+    if (std::isfinite(number) || !std::ranges::all_of(own, is_sound)) continue;
+    NonFinite made{step.by.thread(lane), step.by.line, operation, number,
+                   element(result.type) == Scalar::f16};
+    for (const Typed operand : own) made.operands.push_back(number_in(operand, part));
+    step.machine.tell(&Observer::made_non_finite, made);
+    return true;
+  }
+  return false;
+}
+
+void tell_of_first(const WarpStep& step, Mask lanes, std::string_view operation,
+                   const TypedRow& result, std::span<const TypedRow> rows) {
+  std::vector<Typed> operands(rows.size());
   for (const unsigned lane : Lanes(lanes)) {
-    for (unsigned part = 0; part < parts; ++part) {
-      NonFinite made{step.by.thread(lane), step.by.line, operation, number_in(result, lane, part),
-                     element(result.type) == Scalar::f16};
-      bool is_new = !std::isfinite(made.result);
-      // A conversion of two floats to a pair has the upper half's first.
-      const bool packs = parts == 2 && operands.size() == 2 && !alu::is_pair(operands[0].type);
-      for (const TypedRow& operand : packs ? operands.subspan(1 - part, 1) : operands) {
-        if (!is_new) break;
-        const double value = made.operands.emplace_back(number_in(operand, lane, part));
-        is_new = std::isnan(made.result) ? !std::isnan(value) : std::isfinite(value);
-      }
-      if (is_new) return step.machine.tell(&Observer::made_non_finite, made);
-    }
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      operands[i] = {rows[i].type, (*rows[i].row)[lane]};
+    if (tell_if_new(step, lane, operation, {result.type, (*result.row)[lane]}, operands)) return;
   }
 }
 
@@ -99,6 +117,35 @@ void watch_result(const WarpStep& step, const Context& context, const Call& call
   tell_of_first(step, step.by.lanes & ~step.frame.unwritten(Ref{1}),
                 step.machine.program.module().functions[context.routine->function].name, result,
                 operands);
+}
+
+void watch_atomic(const WarpStep& step, unsigned lane, std::array<std::uint64_t, 2> operands,
+                  std::uint64_t result) {
+  const Scalar type = step.instruction.operation.output;
+  tell_if_new(step, lane, "add", {type, result},
+              std::array{Typed{type, operands[0]}, Typed{type, operands[1]}});
+}
+
+// The greatest term stands for them all, and a NaN among them counts as the greatest.
+void watch_product(const WarpStep& step, const alu::Product& product,
+                   const std::array<std::span<const std::uint64_t>, 3>& operands,
+                   std::span<const std::uint64_t> sums) {
+  const std::uint64_t infinity = alu::format_of(product.d).infinity();
+  const auto& [a, b, c] = operands;
+  for (unsigned i = 0; i < sums.size(); ++i) {
+    if ((sums[i] & infinity) != infinity) continue;
+    std::array term{Typed{}, Typed{}, Typed{product.c, c[i]}};
+    double greatest = -1;
+    for (unsigned k = 0; k < product.k && !std::isnan(greatest); ++k) {
+      const Typed left{product.a, a[i / product.n * product.k + k]};
+      const Typed right{product.b, b[i % product.n * product.k + k]};
+      const double size = std::abs(number_in(left) * number_in(right));
+      if (size <= greatest) continue;
+      greatest = size;
+      term = {left, right, term[2]};
+    }
+    if (tell_if_new(step, 0, "mma", {product.d, sums[i]}, term)) return;
+  }
 }
 
 }  // namespace clinic::sim::machine

@@ -24,10 +24,15 @@ const std::byte* peek(const WarpStep& step, unsigned lane, Address address, unsi
 
 void read_special(const WarpStep& step);
 
-// These two tell of a new NaN or infinity: from an operation on real numbers, which the first also
-// carries out, or from a maths function that is about to return.
+// These tell of a new NaN or infinity: from an operation on real numbers, which the first also
+// carries out, a maths function that is about to return, an atomic addition or a product of tiles.
 void compute_real(const WarpStep& step, std::uint32_t context, Mask computed);
 void watch_result(const WarpStep& step, const Context& context, const Call& call);
+void watch_atomic(const WarpStep& step, unsigned lane, std::array<std::uint64_t, 2> operands,
+                  std::uint64_t result);
+void watch_product(const WarpStep& step, const alu::Product& product,
+                   const std::array<std::span<const std::uint64_t>, 3>& operands,
+                   std::span<const std::uint64_t> sums);
 
 // An instruction of the tensor cores, and the end of a launch in which only `by` come to one.
 void run_matrix(const WarpStep& step, const MatrixStep& matrix);
