@@ -6,6 +6,7 @@ module = {
     'agreement.cpp',
     'answers.cpp',
     'arithmetic_forms.cpp',
+    'asynchronous_forms.cpp',
     'collective_calls.cpp',
     'golden.cpp',
     'language_calls.cpp',

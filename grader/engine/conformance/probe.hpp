@@ -86,6 +86,7 @@ Suite comparison_forms();
 Suite conversion_forms();
 Suite memory_forms();
 Suite warp_forms();
+Suite asynchronous_forms();
 Suite maths_calls();
 Suite intrinsic_calls();
 Suite collective_calls();
@@ -93,8 +94,9 @@ Suite language_calls();
 Suite random_kernels();
 
 inline constexpr std::array kSuites{
-    integer_forms, floating_forms,  comparison_forms, conversion_forms, memory_forms,   warp_forms,
-    maths_calls,   intrinsic_calls, collective_calls, language_calls,   random_kernels,
+    integer_forms,    floating_forms, comparison_forms, conversion_forms,
+    memory_forms,     warp_forms,     maths_calls,      intrinsic_calls,
+    collective_calls, language_calls, random_kernels,   asynchronous_forms,
 };
 
 }  // namespace clinic::engine::conformance
