@@ -87,6 +87,7 @@ Suite conversion_forms();
 Suite memory_forms();
 Suite warp_forms();
 Suite matrix_forms();
+Suite asynchronous_forms();
 Suite maths_calls();
 Suite intrinsic_calls();
 Suite collective_calls();
@@ -94,9 +95,9 @@ Suite language_calls();
 Suite random_kernels();
 
 inline constexpr std::array kSuites{
-    integer_forms,   floating_forms,   comparison_forms, conversion_forms,
-    memory_forms,    warp_forms,       matrix_forms,     maths_calls,
-    intrinsic_calls, collective_calls, language_calls,   random_kernels,
+    integer_forms,    floating_forms, comparison_forms,   conversion_forms, memory_forms,
+    warp_forms,       matrix_forms,   asynchronous_forms, maths_calls,      intrinsic_calls,
+    collective_calls, language_calls, random_kernels,
 };
 
 }  // namespace clinic::engine::conformance

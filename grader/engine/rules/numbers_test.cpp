@@ -44,13 +44,12 @@ TEST_CASE("a half's overflow is noted even where the output is finite") {
   CHECK(support::contains(origin_in("__shared__ __half s; if (t == 0) s = 0; __syncthreads(); "
                                     "atomicAdd(&s, __half(4096)); y = 1;"),
                           "61440 + 4096 gives inf"));
-  CHECK(support::contains(
-      origin_in("using namespace nvcuda::wmma; fragment<matrix_a, 16, 16, 16, half, row_major> a; "
-                "fragment<matrix_b, 16, 16, 16, half, row_major> e; fragment<accumulator, 16, 16, "
-                "16, half> c; "
-                "fill_fragment(a, 100); fill_fragment(e, 50); fill_fragment(c, 0); mma_sync(c, a, "
-                "b, c); y = 1;"),
-      "such as 100 * 50, to 0 gives inf"));
+  CHECK(support::contains(origin_in(R"(using namespace nvcuda::wmma; y = 1;
+        fragment<matrix_a, 16, 16, 16, half, row_major> left; fill_fragment(left, 100);
+        fragment<matrix_b, 16, 16, 16, half, row_major> right; fill_fragment(right, 50);
+        fragment<accumulator, 16, 16, 16, half> sums; fill_fragment(sums, 0);
+        mma_sync(sums, left, right, sums);)"),
+                          "such as 100 * 50, to 0 gives inf"));
 }
 
 TEST_CASE("a mask, or an infinity that does no harm, gets no note") {
