@@ -76,3 +76,14 @@ TEST_CASE("doctor opens a GPU, and says what grading will do without it") {
   CHECK(has(text, "labs are graded on the simulator alone"));
   CHECK_FALSE(has(text, "Ready"));
 }
+
+TEST_CASE("a lab that needs a newer GPU is graded on the simulator, with a note") {
+  const clinic::engine::gpu::MockGpus mock("t");
+  const std::string clinic = (clinic::testing::build_root() / "clinic").string();
+  for (const char* lab : {"30 solutions/30*/kernel.cu", "31 solutions/31*/kernel.cu"}) {
+    const auto ran = clinic::testing::run_shell("'" + clinic + "' grade " + lab + " --backend gpu",
+                                                clinic::testing::source_root());
+    CHECK(ran.status == 0);
+    CHECK(has(ran.out, "needs sm_80 or newer, and the Mock 0 is sm_75"));
+  }
+}

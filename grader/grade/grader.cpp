@@ -137,7 +137,13 @@ void Grader::grade_into(const Request& request, Result& result, Runnable& kept) 
   builds.on_gpu.wait();
   result.timings.opening_gpu = lap();
 
-  add_gpu(builds, builder_.needs_gpu(), *cases, chosen, records, result);
+  if (const auto gpus = builder_.gpus(); !gpus.empty() && gpus[0].arch < lab.least_arch) {
+    result.notes.push_back(
+        fmt::format("The GPU was left out. This lab needs sm_{} or newer, and the {} is sm_{}.",
+                    lab.least_arch, gpus[0].name, gpus[0].arch));
+  } else {
+    add_gpu(builds, builder_.needs_gpu(), *cases, chosen, records, result);
+  }
   if (result.gpu) {
     if (kept.kernel && kept.kernel->is_recursive()) excuse_gpu_failures(records);
     result.timings.on_gpu = lap();

@@ -35,6 +35,8 @@ struct Lab {
   // For `Plan::speed`, the slowest first. Points begin at the first, and are all earned at the
   // last.
   std::vector<Rung> rungs;
+
+  int least_arch = 0;  // An older GPU is left out: 80 is sm_80.
 };
 
 // Define one in each lab.cpp, at namespace scope.

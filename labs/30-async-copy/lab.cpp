@@ -74,6 +74,7 @@ const Registration kLab({
     .cases = cases,
     .teaches = Lesson::async_copy,
     .ranges = {{"blockDim", 1, 1024}, any<int>("keys"), any<int>("queries"), {"n", 0}, {"m", 1}},
+    .least_arch = 80,
 });
 
 }  // namespace

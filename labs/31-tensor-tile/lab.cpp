@@ -132,6 +132,7 @@ const Registration kLab({
                {"m", kTile},
                {"n", kTile},
                {"k", kTile}},
+    .least_arch = 80,
 });
 
 }  // namespace

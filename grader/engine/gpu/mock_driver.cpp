@@ -5,7 +5,7 @@
 // Any other kernel loads, and does nothing. Any variable is there, and starts as zeros.
 // mock_gpus.hpp puts this driver in place for a test.
 //
-//   MOCK_GPUS            a letter for each GPU: `a` is sm_80, `b` is sm_90, and `x` is broken
+//   MOCK_GPUS            for each GPU: `t` is sm_75, `a` is sm_80, `b` is sm_90, and `x` is broken
 //   MOCK_DRIVER_VERSION  12040, say; by default, the toolkit's
 //
 // Each of these holds the digits of the GPUs that it applies to, as in MOCK_BUSY=02:
@@ -112,8 +112,9 @@ CUresult cuDeviceGetName(char* name, int size, CUdevice device) {
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice device) {
   switch (which) {
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
-      return give(value, gpus()[device] == 'b' ? 9 : 8);
-    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return give(value, 0);
+      return give(value, gpus()[device] == 't' ? 7 : gpus()[device] == 'b' ? 9 : 8);
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
+      return give(value, gpus()[device] == 't' ? 5 : 0);
     case CU_DEVICE_ATTRIBUTE_COMPUTE_MODE:
       return give(value, applies("MOCK_EXCLUSIVE", device) ? CU_COMPUTEMODE_EXCLUSIVE_PROCESS
                                                            : CU_COMPUTEMODE_DEFAULT);
