@@ -66,6 +66,9 @@ libraries = {
 #   tests_use          more dependencies for those
 #   test_needs         targets to build before the tests run
 #   test_optimization  by default, '0'
+
+# For code that makes and compares a case's data, which takes little of a grade's time.
+lukewarm = get_option('optimization') == '2' ? ['optimization=1'] : []
 hot_libraries = []
 cold_libraries = []
 clinic_uses = []
@@ -98,8 +101,9 @@ foreach library_name, module_folders : libraries
     continue
   endif
 
+  level = library_name == 'grading' ? lukewarm : []
   built = static_library(library_name, library_sources, dependencies: library_uses,
-    override_options: cold ? ['optimization=g'] : [], build_by_default: false)
+    override_options: cold ? ['optimization=g'] : level, build_by_default: false)
   if in_clinic
     cold_libraries += cold ? built : []
     hot_libraries += cold ? [] : built

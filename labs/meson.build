@@ -47,7 +47,7 @@ foreach id : lab_ids
 endforeach
 # Every lab.cpp uses the same file-local names, so each is compiled alone.
 labs_library = static_library('labs', lab_sources, dependencies: lab_dep,
-  cpp_pch: '../grader/lab/precompiled.hpp', override_options: ['unity=off'])
+  cpp_pch: '../grader/lab/precompiled.hpp', override_options: ['unity=off'] + lukewarm)
 # Of the copies of a template or an inline function, the linker keeps the first that it meets. So
 # whatever grades the labs links the optimised code first.
 optimised_libraries = hot_libraries + labs_library

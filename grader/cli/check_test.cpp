@@ -107,6 +107,19 @@ TEST_CASE("the runtime answers as an H100's does" * doctest::skip(!has_nvcc())) 
   CHECK(out == support::read_file(in_runtime("fixtures/runtime_codes.h100.txt")));
 }
 
+TEST_CASE("what the simulator lacks is named, and is no failure" * doctest::skip(!has_nvcc())) {
+  for (const auto& [source, words] :
+       {std::pair{"int main() { cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal); }",
+                  "CUDA graphs"},
+        {"__global__ void a() {} __global__ void b() { a<<<1, 1>>>(); } int main() {}",
+         "launches from a kernel"},
+        {"__global__ void __cluster_dims__(2, 1, 1) a() {} int main() {}", "Hopper's clusters"}}) {
+    const Ran ran = check_text(source);
+    CHECK(ran.status == 3);
+    CHECK_MESSAGE(has(ran.err, words), ran.err);
+  }
+}
+
 TEST_CASE("nvcc's option decides which stream is the default" * doctest::skip(!has_nvcc())) {
   const auto check_with = [](const std::string& option) {
     return testing::run_shell(command("per_thread.cu " + option), in_runtime("fixtures"));

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <utility>
 
@@ -33,11 +32,17 @@ std::vector<sim::Observer*> observers_of(Run run, const LaunchOptions& options) 
   return found == options.observers.end() ? std::vector<sim::Observer*>() : found->second;
 }
 
-// Empty unless the instruction is one of the tensor cores'.
-std::string_view lacking_matrix_feature(std::string_view instruction) {
+// Empty unless the instruction belongs to a feature that users know by name.
+std::string_view lacking_feature(std::string_view instruction) {
   const auto has = [&](std::string_view part) { return support::contains(instruction, part); };
   if (has(" wgmma.")) return "Hopper's matrix products for groups of warps";
   if (has(" stmatrix.")) return "Hopper's stores of matrices to shared memory";
+  if (has(" tex.") || has(" tld4.")) return "a texture fetch";
+  if (has(" suld.") || has(" sust.")) return "an access to a surface";
+  if (has(" cp.async.bulk") || has(" cp.reduce.") || has(" fence.proxy"))
+    return "Hopper's bulk copies";
+  if (has("cluster") || has(" mapa")) return "Hopper's clusters of blocks";
+  if (has(" mbarrier.")) return "Hopper's forms of cuda::barrier";
   if (!has("mma.")) return "";
   if (has(" mma.sp")) return "sparse matrices on the tensor cores";
   if (has(".s4") || has(".u4") || has(".b1")) return "4-bit or 1-bit numbers on the tensor cores";
@@ -48,19 +53,12 @@ std::string_view lacking_matrix_feature(std::string_view instruction) {
 
 // A library's function may have a name as bare as init, so its feature is named too.
 std::string unsupported_text(const sim::Ending& ending) {
-  if (const std::string_view feature = lacking_matrix_feature(ending.detail); !feature.empty()) {
-    return fmt::format("{} ({})", feature,
-                       ending.call.empty() ? ending.detail : ending.call + "()");
-  }
-  if (ending.call.empty()) return ending.detail;
-  constexpr std::array<std::pair<const char*, const char*>, 3> kFeatures{
-      {{" mbarrier.", " of cuda::barrier on Hopper"},
-       {" cp.async.bulk", ", a bulk copy of Hopper's"},
-       {" tex.", ", a texture fetch"}}};
-  const auto* feature = std::ranges::find_if(
-      kFeatures, [&](const auto& entry) { return support::contains(ending.detail, entry.first); });
-  return fmt::format("{}(){}, which uses {}", ending.call,
-                     feature == kFeatures.end() ? "" : feature->second, ending.detail);
+  const std::string_view feature = lacking_feature(ending.detail);
+  const std::string call = ending.call + "()";
+  if (!feature.empty())
+    return fmt::format("{} ({})", feature, ending.call.empty() ? ending.detail : call);
+  return ending.call.empty() ? ending.detail
+                             : fmt::format("{}, which uses {}", call, ending.detail);
 }
 
 void take_ending(const sim::Ending& ending, Outcome& outcome) {

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "runtime/interruption.hpp"
+#include "runtime/lacking.hpp"
 #include "runtime/server.hpp"
 #include "support/channel.hpp"
 #include "support/files.hpp"
@@ -72,7 +73,14 @@ report::ProgramResult check_program(const Settings& settings) {
 report::ProgramResult check_executable(const Settings& settings, const Built& built) {
   if (!built.errors.empty()) {
     report::ProgramResult result;
-    for (const Finding& error : built.errors) result.findings.push_back({error});
+    for (const Finding& error : built.errors) {
+      // The program may well be right, for a GPU.
+      if (const std::string feature = feature_of_error(error.details.at(0)); !feature.empty()) {
+        return {.problem = fmt::format("The simulator does not support {}, as at {}:{}.", feature,
+                                       error.file(), error.line().value_or(1))};
+      }
+      result.findings.push_back({error});
+    }
     return result;
   }
   FindingLog log;

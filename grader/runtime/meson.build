@@ -35,6 +35,7 @@ module = {
     'host_program.cpp',
     'interruption.cpp',
     'lab_call.cpp',
+    'lacking.cpp',
     'launcher.cpp',
     'lessons.cpp',
     'modules.cpp',

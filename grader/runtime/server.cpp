@@ -8,6 +8,7 @@
 
 #include "report/wording/wording.hpp"
 #include "runtime/error_names.hpp"
+#include "runtime/lacking.hpp"
 #include "runtime/profiling.hpp"
 
 namespace clinic::runtime {
@@ -123,9 +124,12 @@ Server::Answer Server::dispatch(const wire::Header& call, support::MessageReader
     case Op::lacking: {
       request.get<wire::Lacking>();
       const std::string where = report::on_line(sites_.find(call.trace).line, {});
+      const std::string name(request.rest().substr(0, 200));
+      const std::string feature = feature_of_call(name);
+      const std::string use =
+          feature.empty() ? ", which the program calls" : ". The program calls " + name;
       log_.give_up(fmt::format("The simulator does not support {}{}.",
-                               request.rest().substr(0, 200),
-                               where.empty() ? "" : ", which the program calls" + where));
+                               feature.empty() ? name : feature, where.empty() ? "" : use + where));
     }
     case Op::touched:
       return {
