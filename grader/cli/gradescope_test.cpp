@@ -3,7 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "course/archive.hpp"
+#include "course/recognise.hpp"
 #include "lab/lab.hpp"
+#include "lab/workbook.hpp"
+#include "support/files.hpp"
+#include "testing/environment.hpp"
 #include "testing/scratch_workbook.hpp"
 
 namespace clinic::cli {
@@ -42,6 +46,19 @@ class Autograder : public testing::ScratchWorkbook {
 
 bool says(const Json& text, std::string_view part) {
   return text.get<std::string>().find(part) != std::string::npos;
+}
+
+TEST_CASE("each lab's starter and solution are taken for that lab, and for no other") {
+  const lab::Workbook workbook(testing::source_root());
+  std::vector<const lab::Lab*> labs;
+  for (const lab::Lab& one : lab::all_labs()) labs.push_back(&one);
+  for (const lab::Lab* one : labs) {
+    for (const auto& path : {workbook.starter(*one), workbook.solution(*one)}) {
+      const bool is_its_own =
+          course::recognise(support::read_file(path), labs).labs == std::vector{one};
+      CHECK_MESSAGE(is_its_own, path.string());
+    }
+  }
 }
 
 TEST_CASE("the autograder scores a pass, a failure and a missing lab" *

@@ -43,6 +43,13 @@ bool defines_function(const compile::SourceText& source, std::string_view name) 
   });
 }
 
+bool launches(const compile::SourceText& source, std::string_view kernel) {
+  const std::string_view code = source.code();
+  return std::ranges::any_of(source.words(), [&](std::string_view word) {
+    return word == kernel && support::trim(code.substr(word.end() - code.begin())).starts_with('<');
+  });
+}
+
 }  // namespace
 
 Recognition recognise(std::string_view bytes, Labs labs) {
@@ -68,6 +75,13 @@ Recognition recognise(std::string_view bytes, Labs labs) {
     if ((lab->kernel.is_host() ? defines_function : defines)(source, lab->kernel.name))
       defined.labs.push_back(lab);
     if (source.mentions(lab->kernel.name)) used.labs.push_back(lab);
+  }
+  // A host function's own kernels may have any name, also that of another lab's.
+  if (std::ranges::any_of(defined.labs,
+                          [](const lab::Lab* lab) { return lab->kernel.is_host(); })) {
+    std::erase_if(defined.labs, [&](const lab::Lab* lab) {
+      return !lab->kernel.is_host() && launches(source, lab->kernel.name);
+    });
   }
   if (!defined.labs.empty()) return defined;
   // Prose can name a kernel too.

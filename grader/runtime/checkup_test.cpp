@@ -127,8 +127,9 @@ TEST_CASE("how the program ended is told" * doctest::skip(!has_nvcc())) {
 
 TEST_CASE("what is not supported is named, and is no pass" * doctest::skip(!has_nvcc())) {
   for (const auto& [name, words] :
-       {std::pair{"graph", "cudaGraphLaunch, which the program calls"},
-        std::pair{"texture", "tex.1d"}, std::pair{"huge", "has room for"}}) {
+       {std::pair{"graph", "CUDA graphs. The program calls cudaGraphLaunch"},
+        std::pair{"texture", "a texture fetch (tex1Dfetch())"},
+        std::pair{"huge", "has room for"}}) {
     const report::ProgramResult result = run(name);
     INFO(result.problem);
     CHECK(result.verdict() == Verdict::not_graded);

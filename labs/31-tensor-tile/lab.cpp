@@ -121,7 +121,7 @@ void cases(Plan& plan) {
 const Registration kLab({
     .id = "31-tensor-tile",
     .title = "Right only when square",
-    .kernel = {"multiply", "const half* a, const half* b, float* c, int m, int n, int k"},
+    .kernel = {"tensor_product", "const half* a, const half* b, float* c, int m, int n, int k"},
     .bug = Kind::wrong_result,
     .budget = "with k from 128 to 512, no thread runs more than 8 * k instructions.",
     .cases = cases,

@@ -6,7 +6,7 @@ using namespace nvcuda;
 
 constexpr int TILE = 16;
 
-__global__ void multiply(const half* a, const half* b, float* c, int m, int n, int k) {
+__global__ void tensor_product(const half* a, const half* b, float* c, int m, int n, int k) {
   int warp_x = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
   int warp_y = blockIdx.y * blockDim.y + threadIdx.y;
   int row = warp_y * TILE;
