@@ -48,8 +48,9 @@ class NumbersChecker final : public Checker {
 
   void made_non_finite(const sim::NonFinite& made) override {
     const bool is_nan = std::isnan(made.result);
-    // Masks are often made by converting a huge negative number.
-    const bool is_mask = made.result < 0 && made.operation.starts_with("cvt.");
+    // Masks are often made by converting a huge negative number, or by adding the lowest half.
+    const bool is_mask = made.result < 0 && (made.operation.starts_with("cvt.") ||
+                                             std::ranges::count(made.operands, -65504.0) != 0);
     if (is_mask || made.operands.empty()) return;
     if (is_nan && !nan_) nan_ = made;
     if (is_nan) return;

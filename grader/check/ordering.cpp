@@ -1,8 +1,11 @@
 #include "check/ordering.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 #include <utility>
+
+#include "sim/program.hpp"
 
 namespace clinic::check {
 
@@ -84,13 +87,33 @@ void Ordering::fenced(const sim::Actors& by, sim::Scope scope) {
   }
 }
 
-void Ordering::hear(const sim::Access& access, unsigned lane, const Channel& channel) {
+// Cooperative groups make their barriers of atomics. One who is slow to see such a barrier open may
+// find others already at the next, and must not learn by that luck what they did in between.
+void Ordering::note_opening(const sim::Access& access, unsigned lane, Channel& channel) const {
+  const bool is_grids = access.region->start == grid_workspace_;
+  if (access.size != sizeof channel.word || (!is_grids && !sim::is_toolkits(*access.region)))
+    return;
+  const std::uint32_t before = channel.word;
+  std::memcpy(&channel.word, access.region->data + (*access.offsets)[lane], sizeof channel.word);
+  // The grid's flips its top bit, and a tile's clears the bits of its warps.
+  if (is_grids && (before ^ channel.word) >> 31 != 0) channel.opened[0] = channel.view;
+  if (is_grids) return;
+  channel.opened.erase(access.by.warp);
+  for (const unsigned warp : Lanes(before & ~channel.word & ~lane_bit(access.by.warp)))
+    channel.opened[warp] = channel.view;
+}
+
+void Ordering::hear(const sim::Access& access, unsigned lane, Channel& channel) {
+  View told = access.region->start == grid_workspace_ ? channel.opened[0] : channel.view;
+  if (sim::is_toolkits(*access.region) && access.stored == 0) {
+    if (auto opened = channel.opened.extract(access.by.warp)) told = opened.mapped();
+  }
   const View& view = view_of(access.by, lane);
   const View::Entry known = view.find(channel.id);
-  const View::Entry heard = channel.view.find(channel.id);
+  const View::Entry heard = told.find(channel.id);
   if ((access.acquires ? known.fenced_at(access.scope) : known.seen) >= heard.seen) return;
   const auto scope = access.acquires ? std::optional(access.scope) : std::nullopt;
-  set_view(access.by, lane, view.joined(channel.view.with_fence(scope)));
+  set_view(access.by, lane, view.joined(told.with_fence(scope)));
 }
 
 void Ordering::atomic(const sim::Access& access) {
@@ -117,6 +140,7 @@ void Ordering::atomic(const sim::Access& access) {
     Channel& channel = found->second;
     const std::uint32_t number = ++publications_;
     channel.view = channel.view.joined(view).joined(View({channel.id, number, number}));
+    note_opening(access, lane, channel);
     if (!has_fenced) continue;
     const Moment now = moment(by, lane_bit(lane));
     if (access.releases) history->second.fences.push_back({now, access.scope, view, address});

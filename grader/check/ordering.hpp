@@ -43,6 +43,7 @@ class Ordering {
  public:
   explicit Ordering(std::uint32_t block_threads) : block_threads_(block_threads) {}
 
+  void meet_at(sim::Address grid_workspace) { grid_workspace_ = grid_workspace; }
   void block_started(sim::Resident resident);
   void barrier_passed(sim::Resident resident);
   void warp_synced(const sim::Actors& by);
@@ -118,6 +119,11 @@ class Ordering {
   struct Channel {
     std::uint32_t id = 0;
     View view;
+
+    // Of a barrier of cooperative groups: its word, and `view` as it was when it last opened, for
+    // the whole grid or for each warp that has yet to see that.
+    std::uint32_t word = 0;
+    std::map<std::uint32_t, View> opened;
   };
 
   struct WarpClock {
@@ -160,13 +166,15 @@ class Ordering {
     return learnt.empty() ? nothing : learnt[by.thread(lane).rank];
   }
   [[nodiscard]] Answer compare_copy(const Stamp& copy, const sim::Actors& later) const;
-  void hear(const sim::Access& access, unsigned lane, const Channel& channel);
+  void hear(const sim::Access& access, unsigned lane, Channel& channel);
+  void note_opening(const sim::Access& access, unsigned lane, Channel& channel) const;
   [[nodiscard]] Moment moment(const sim::Actors& by, sim::Mask lanes) const;
   [[nodiscard]] const View& view_of(const sim::Actors& by, unsigned lane) const;
   void set_view(const sim::Actors& by, unsigned lane, View view);
   [[nodiscard]] Order published(const Stamp& earlier, const View& view, sim::Scope needed) const;
 
   std::uint32_t block_threads_;
+  sim::Address grid_workspace_ = 0;
   std::vector<BlockClock> blocks_;                                      // by seat
   std::unordered_map<std::uint32_t, History> histories_;                // by block
   std::map<std::pair<sim::Address, std::uint32_t>, Channel> channels_;  // and block, if shared

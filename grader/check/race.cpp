@@ -78,14 +78,18 @@ int blame_of(const ThreadAccess& access) {
 }
 
 // What the kernel's author may have trusted to order two plain accesses.
-Fault fault_of(const Conflict& conflict, const sim::Code& code, bool trusts_volatile) {
+Fault fault_of(const Conflict& conflict, const Names& names, bool trusts_volatile) {
+  const sim::Code& code = names.program.code();
   const auto& [fault, address, size, a, b] = conflict;
   if (fault != Fault::race) return fault;
   if (a.is_copy || b.is_copy) return Fault::race_with_copy;
   const bool in_one_warp = a.thread.block == b.thread.block &&
                            a.thread.rank / sim::kWarpSize == b.thread.rank / sim::kWarpSize;
   if (trusts_volatile && !(in_one_warp && code.has_exchange)) return Fault::race_despite_volatile;
-  if (is_atomic(a.action) || is_atomic(b.action)) return fault;
+  // The fences and atomics within a library's barriers are none of the author's.
+  if (is_atomic(a.action) || is_atomic(b.action) || code.has_gate ||
+      names.launch.grid_workspace != 0)
+    return fault;
   if ((code.has_fence && code.has_atomic) || code.has_compare_and_swap || code.has_atomic_flag) {
     return Fault::race_despite_lock;
   }
@@ -111,6 +115,7 @@ void RaceChecker::launch_started(const sim::Program& program, const sim::Memory&
                                  const sim::Launch& launch) {
   start({static_cast<std::uint32_t>(launch.shape.block.count()), program.code().has_fence,
          program.code().has_compare_and_swap, program.code().has_gate});
+  ordering_.meet_at(launch.grid_workspace);
 }
 
 void RaceChecker::block_started(sim::Resident resident) {
@@ -349,7 +354,7 @@ void RaceChecker::report(const Names& names, Report& report) {
     finding.count = count;
     finding.fault = finds_ == Finds::atomics && fault == Fault::race
                         ? Fault::unordered_atomics
-                        : fault_of(conflict, names.program.code(), trusts_volatile);
+                        : fault_of(conflict, names, trusts_volatile);
   }
 }
 

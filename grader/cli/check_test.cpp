@@ -97,6 +97,18 @@ TEST_CASE("a NaN in a program's output is traced past its mask" * doctest::skip(
   CHECK(has(notes_on("bug.cu").dump(),
             "on line 17, in thread (1,0,0) of block (0,0,0): -inf - (-inf) gives NaN"));
   CHECK(notes_on("fixed.cu").empty());
+
+  const Ran ran = check_text(R"(
+    __global__ void zero(float* x) { x[0] = 0; x[0] /= x[0]; }
+    __global__ void root(float* x) { x[0] = -1; x[0] = sqrtf(x[0]); }
+    int main() {
+      float *a, *b, y;
+      cudaMalloc(&a, 4), cudaMalloc(&b, 4);
+      zero<<<1, 1>>>(a), root<<<1, 1>>>(b);
+      cudaMemcpy(&y, b, 4, cudaMemcpyDeviceToHost);
+    })");
+  CHECK(has(ran.err, "root: The output has a NaN"));
+  CHECK(!has(ran.err, "zero:"));
 }
 
 TEST_CASE("the runtime answers as an H100's does" * doctest::skip(!has_nvcc())) {

@@ -91,6 +91,8 @@ TEST_CASE("a grid synchronises in a cooperative launch, and in no other" *
   program.expect_clean("twice");
   program.expect_clean("by-attribute");
   program.expect({"one-sync", Kind::race, "race on values["});
+  program.expect_clean("tile-twice");
+  program.expect({"tile-once", Kind::race, "race on values["});
   CHECK(program.expect({"plain", Kind::wrong_result, "needs a cooperative launch"}).line() ==
         program.line_marked("plain"));
   CHECK(has(program.expect_clean("too-large").at(0), "too many blocks for a cooperative launch"));

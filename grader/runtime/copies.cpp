@@ -255,8 +255,7 @@ wire::Reply Copies::copy(const wire::Header& call, const wire::Copy& request, bo
     if (device_lost) return {};
     check_written(call, from);
     for (std::uint64_t row = 0; row < from.height && lab_ == nullptr; ++row) {
-      const sim::Region& region = *from.buffer->region;
-      log_.output_seen({region.data + from.offset(row), from.width}, region.element_size);
+      log_.output_seen(*from.buffer->region, from.offset(row), from.width);
     }
   } else if (from.on_device() && from.buffer->region->definedness.bits() != nullptr) {
     carry_unwritten(to, from);

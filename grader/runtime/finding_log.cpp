@@ -30,10 +30,29 @@ void FindingLog::add(const Finding& finding) {
   add_to(is_harmless(finding.fault) ? harmless_ : findings_, finding);
 }
 
-void FindingLog::output_seen(std::span<const std::byte> bytes, std::uint64_t element_size) {
+void FindingLog::pass_on_origins(std::span<const sim::Address> read,
+                                 std::span<const sim::Address> written,
+                                 std::span<const Finding> notes) {
   if (origins_.empty()) return;
-  for (const Finding& origin : origins_of(check::numbers_in(bytes, element_size), origins_))
-    check::merge(harmless_, origin);
+  Findings passed;
+  for (const sim::Address buffer : read) {
+    for (const Finding& origin : buffers_origins_[buffer]) check::merge(passed, origin);
+  }
+  for (const Finding& note : notes) {
+    if (check::is_about_numbers(note.fault) && !source_.waive(note)) check::merge(passed, note);
+  }
+  for (const sim::Address buffer : written) {
+    Findings origins = passed;
+    merge_all(origins, buffers_origins_[buffer]);
+    buffers_origins_[buffer] = origins;
+  }
+}
+
+void FindingLog::output_seen(const sim::Region& region, std::uint64_t offset, std::uint64_t size) {
+  const auto origins = buffers_origins_.find(region.start);
+  if (origins == buffers_origins_.end() || origins->second.empty()) return;
+  const check::Numbers worst = check::numbers_in({region.data + offset, size}, region.element_size);
+  for (const Finding& origin : origins_of(worst, origins->second)) check::merge(harmless_, origin);
 }
 
 void FindingLog::add_to(Findings& list, const Finding& finding) {

@@ -1,6 +1,7 @@
 // Everything found so far. It lives in `clinic`, so no crash of the program's can lose it.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "report/program.hpp"
 #include "runtime/source_lines.hpp"
+#include "sim/memory.hpp"
 
 namespace clinic::runtime {
 
@@ -39,8 +41,12 @@ class FindingLog {
   void add_unless_copied_back(const check::Finding& finding) { add_to(left_on_device_, finding); }
   void copied_back() { copied_back_ = true; }
 
+  // What a launch writes may have the NaNs and infinities that it read, and those that it made.
+  void pass_on_origins(std::span<const sim::Address> read, std::span<const sim::Address> written,
+                       std::span<const check::Finding> notes);
+
   // The host has got these bytes. Where a NaN or an infinity among them was made becomes a note.
-  void output_seen(std::span<const std::byte> bytes, std::uint64_t element_size);
+  void output_seen(const sim::Region& region, std::uint64_t offset, std::uint64_t size);
 
   // In place of that, for a lab, which knows which of its output is wrong.
   std::vector<check::Finding> take_origins() { return std::exchange(origins_, {}); }
@@ -70,6 +76,7 @@ class FindingLog {
   Findings findings_;
   Findings harmless_;
   Findings origins_;  // of NaNs and infinities, which may do no harm
+  std::map<sim::Address, Findings> buffers_origins_;
   Findings unseen_;
   Findings seen_;
   Findings left_on_device_;

@@ -91,8 +91,7 @@ void Launcher::follow_up(const Call& call, const LaunchObserver& observer, bool 
     if (use.written && !clean) definedness.excuse_unstored();
     if (!use.written || buffer == nullptr || !buffer->host_can_reach()) continue;
     definedness = {};
-    if (lab_ == nullptr)
-      log_.output_seen({buffer->region->data, buffer->size}, buffer->region->element_size);
+    if (lab_ == nullptr) log_.output_seen(*buffer->region, 0, buffer->size);
   }
   if (clean) return;
   for (Buffer* buffer : call.arguments.buffers()) buffer->region->definedness.excuse_unstored();
@@ -199,6 +198,13 @@ Status Launcher::launch(const wire::Header& header, const wire::Launch& request,
       log_.note("If the kernel is only slow, raise --limit, or lift it with --limit 0.");
   }
   for (const check::Finding& note : outcome.notes) log_.add(note);
+  std::vector<sim::Address> read;
+  std::vector<sim::Address> written;
+  for (const auto& [start, use] : observer.uses()) {
+    if (use.read) read.push_back(start);
+    if (use.written) written.push_back(start);
+  }
+  log_.pass_on_origins(read, written, outcome.notes);
   for (check::Finding& finding : std::span(engine_.carried()).subspan(carried)) {
     add_host_facts(call, finding);
     const Buffer* buffer = buffers_.find(finding.uses.at(0).address);

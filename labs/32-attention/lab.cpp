@@ -89,6 +89,14 @@ Maker sloping(int queries, int keys, float slope) {
   };
 }
 
+// The last key, which the first query does not see, has the highest score that can be, and the
+// others the lowest. So a mask that only subtracts some thousands fails.
+void masked_giant(Setup& setup) {
+  Floats k(std::size_t{3} * kDepth, -kLargest);
+  std::fill(k.end() - kDepth, k.end(), kLargest);
+  attend(setup, Floats(std::size_t{2} * kDepth, kLargest), k, draw(setup, 3, {.reach = kLargest}));
+}
+
 Limit no_scratch() {
   return {"requests to global memory other than q, k, v and out", 0,
           [](const check::Counts& counts) {
@@ -123,6 +131,7 @@ void cases(Plan& plan) {
   for (const int n : {2, 5, 9, 31, 32, 33, 64, 65}) plan.edge(launch(n), drawn(n, n));
   for (const float slope : {-20.0F, -1.0F, 1.0F, 20.0F})
     plan.edge(launch(3), sloping(3, 70, slope));
+  plan.edge(launch(2), masked_giant);
   // Scores that are far apart, all very high and all very low.
   const Spread wide{.reach = kLargest};
   for (int i = 0; i < 18; ++i) {

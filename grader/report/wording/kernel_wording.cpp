@@ -136,7 +136,8 @@ std::string copy_advice(const Finding& finding, bool is_own) {
       is_own
           ? ""
           : "\nA thread waits only for its own copies, and a plain barrier waits for none. So each "
-            "thread must wait first, and the barrier must come after that.";
+            "thread must wait first, and the barrier must come after that. But if the other "
+            "thread wants what was there before, only a barrier ahead of the copy is missing.";
   switch (finding.fault) {
     case Fault::race_with_copy:
       return fmt::format(
