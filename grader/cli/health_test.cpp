@@ -84,6 +84,6 @@ TEST_CASE("a lab that needs a newer GPU is graded on the simulator, with a note"
     const auto ran = clinic::testing::run_shell("'" + clinic + "' grade " + lab + " --backend gpu",
                                                 clinic::testing::source_root());
     CHECK(ran.status == 0);
-    CHECK(has(ran.out, "needs sm_80 or newer, and the Mock 0 is sm_75"));
+    CHECK(clinic::testing::has(ran.out, "needs sm_80 or newer, and the Mock 0 is sm_75"));
   }
 }

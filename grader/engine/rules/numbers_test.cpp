@@ -32,7 +32,7 @@ TEST_CASE("a NaN or infinity in the output is traced to its line, thread and ope
            {"float m = t < 5 ? x : -INFINITY;\ny = expf(m - m);",
             "line 3, in thread (5,0,0) of block (0,0,0): -inf - (-inf) gives NaN"}}) {
     const std::string text = origin_in(body);
-    CHECK_MESSAGE(support::contains(text, words), body, ": ", text);
+    CHECK_MESSAGE(support::contains(text, words), text);
   }
 }
 
