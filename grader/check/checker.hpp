@@ -30,7 +30,10 @@ struct Report {
 
 class Checker : public sim::Observer {
  public:
-  // The report holds what the checkers before it have found.
+  [[nodiscard]] bool watches_accesses() const override { return false; }
+
+  // The report holds what the checkers before it have found. While the launch is `running`, this
+  // changes nothing.
   virtual void report(const Names& names, Report& report) = 0;
 };
 

@@ -66,6 +66,7 @@ class CopyChecker final : public Checker {
     }
   }
 
+  [[nodiscard]] bool watches_accesses() const override { return true; }
   void accessed(const sim::Access& access) override {
     if (!access.of_copy) meet(access);
   }

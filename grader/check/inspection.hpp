@@ -29,6 +29,23 @@ struct Options {
 
   std::vector<sim::Observer*> observers;  // they hear of each event before the checkers do
   RaceListener on_race;
+
+  // With this and the launch's journal, regions are screened for races. With `threads` as well, a
+  // large launch runs on so many. Neither happens unless each of the observers has a twin.
+  ScreenPlan* screen_plan = nullptr;
+  unsigned threads = 0;
+
+  // A long launch tells this now and then of all that it has found so far.
+  std::function<void(std::vector<Finding>)> on_findings;
+
+  // Whether it looks for all the faults of a debug build, races apart.
+  [[nodiscard]] bool checks_kernel() const {
+    return checks == Checks::all || checks == Checks::all_but_races;
+  }
+  [[nodiscard]] RaceChecker::Finds races_wanted() const {
+    using enum RaceChecker::Finds;
+    return checks == Checks::all ? races : checks == Checks::atomic_order ? atomics : nothing;
+  }
 };
 
 struct Inspection {

@@ -118,7 +118,12 @@ void RaceChecker::launch_started(const sim::Program& program, const sim::Memory&
   ordering_.meet_at(launch.grid_workspace);
 }
 
+void RaceChecker::launch_ended(const sim::Ending& /*ending*/) {
+  if (screen_ != nullptr) screen_->launch_ended();
+}
+
 void RaceChecker::block_started(sim::Resident resident) {
+  if (screen_ != nullptr) screen_->block_started(resident);
   ordering_.block_started(resident);
   running_blocks_.push_back(resident.block);
   if (shared_shadows_.size() <= resident.seat) shared_shadows_.resize(resident.seat + 1);
@@ -126,6 +131,7 @@ void RaceChecker::block_started(sim::Resident resident) {
 }
 
 void RaceChecker::block_ended(sim::Resident resident) {
+  if (screen_ != nullptr) screen_->block_ended(resident);
   std::erase(running_blocks_, resident.block);
   auto pending = pending_.lower_bound({resident.block, 0, 0});
   for (; pending != pending_.end() && std::get<0>(pending->first) == resident.block;
@@ -139,6 +145,7 @@ void RaceChecker::block_ended(sim::Resident resident) {
 }
 
 void RaceChecker::barrier_passed(sim::Resident resident, sim::Line /*line*/) {
+  if (screen_ != nullptr) screen_->barrier_passed(resident);
   ordering_.barrier_passed(resident);
   for (Shadow* shadow : shared_shadows_[resident.seat]) shadow->clear();
 }
@@ -210,6 +217,8 @@ void RaceChecker::record_landing(const sim::Access& access) {
 void RaceChecker::check_all(const sim::Access& access) {
   if (access.region->read_only || (traits_.has_fence && races_ > kMostRacesWithFences)) return;
   if (sim::is_toolkits(*access.region)) return;
+  if (finds_ == Finds::nothing && access.region->space == sim::Region::Space::shared) return;
+  if ((screen_ != nullptr && screen_->clears(access)) || finds_ == Finds::nothing) return;
   Shadow& shadow = shadow_of(access);
   if (access.compares) {
     for_each_visit(access, [&](const Visit& visit) { excuse_reads(shadow, visit); });

@@ -11,6 +11,7 @@
 
 #include "check/checker.hpp"
 #include "check/ordering.hpp"
+#include "check/screen.hpp"
 #include "check/shadow.hpp"
 
 namespace clinic::check {
@@ -50,19 +51,24 @@ class RaceChecker final : public Checker {
   };
 
   // With `atomics`, one that changes nothing counts as a read, and races with those that do.
-  enum class Finds { races, atomics };
+  // With `nothing`, only the screen is at work, to show that blocks are independent.
+  enum class Finds { races, atomics, nothing };
 
-  explicit RaceChecker(RaceListener on_race = {}, Finds finds = Finds::races)
-      : on_race_(std::move(on_race)), finds_(finds) {}
+  // It keeps no record of the accesses that the screen clears.
+  explicit RaceChecker(RaceListener on_race = {}, Finds finds = Finds::races,
+                       Screen* screen = nullptr)
+      : on_race_(std::move(on_race)), finds_(finds), screen_(screen) {}
 
   void start(Traits traits);
   void launch_started(const sim::Program& program, const sim::Memory& memory,
                       const sim::Launch& launch) override;
+  void launch_ended(const sim::Ending& ending) override;
   void block_started(sim::Resident resident) override;
   void block_ended(sim::Resident resident) override;
   void barrier_passed(sim::Resident resident, sim::Line line) override;
   void warp_synced(const sim::Actors& by) override { ordering_.warp_synced(by); }
   void fenced(const sim::Actors& by, sim::Scope scope) override { ordering_.fenced(by, scope); }
+  [[nodiscard]] bool watches_accesses() const override { return true; }
   void accessed(const sim::Access& access) override;
   void gate_reached(const sim::Actors& by, sim::Gate gate) override {
     ordering_.gate_reached(by, gate);
@@ -112,6 +118,7 @@ class RaceChecker final : public Checker {
 
   RaceListener on_race_;
   Finds finds_;
+  Screen* screen_;
   Traits traits_;
   Ordering ordering_{1};
   std::unordered_map<const sim::Region*, Shadow> shadows_;

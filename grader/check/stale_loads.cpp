@@ -10,6 +10,7 @@ namespace {
 
 class StaleLoadChecker final : public Checker {
  public:
+  [[nodiscard]] bool watches_accesses() const override { return true; }
   void accessed(const sim::Access& access) override {
     const sim::Region& region = *access.region;
     if (region.space != sim::Region::Space::global || region.read_only) return;

@@ -21,7 +21,8 @@ class UnwrittenChecker final : public Checker {
     const sim::Ending::Kind ending = names.ending.kind;
     std::vector<sim::Region*> spoilt;
     memory_.for_each([&](sim::Region& region) {
-      if (region.definedness.take_news()) spoilt.push_back(&region);
+      if (ending != sim::Ending::Kind::running && region.definedness.take_news())
+        spoilt.push_back(&region);
     });
     for (const sim::Region* region : spoilt) {
       if (options_.is_output && ending == sim::Ending::Kind::finished) check_output(*region);
@@ -73,10 +74,10 @@ class UnwrittenChecker final : public Checker {
 
   // What was never stored to at all is left to the comparison of outputs.
   void check_output(const sim::Region& output) {
-    const std::uint8_t* bits = output.definedness.bits();
     const std::uint64_t element = std::max<std::uint64_t>(output.element_size, 1);
-    for (std::uint64_t offset = 0; offset < output.size; ++offset) {
-      if (bits[offset] == 0) continue;
+    for (std::uint64_t offset = 0;
+         (offset = output.definedness.next_unwritten(offset, output.size)) < output.size;
+         ++offset) {
       const auto* stored = output.definedness.stored_at(offset);
       if (stored == nullptr || !options_.is_output(output, offset)) continue;
       add({stored->origin, stored->line, Use::As::output, output.start + offset});
@@ -88,12 +89,11 @@ class UnwrittenChecker final : public Checker {
   void carry_over(sim::Region& region, const Names& names, const Report& report) {
     std::vector<Finding>& carried = *options_.carried;
     std::map<std::tuple<From, std::uint64_t, std::uint32_t>, std::size_t> places;
-    std::uint8_t* bits = region.definedness.bits();
     region.definedness.for_each_stored([&](std::uint64_t offset, sim::Definedness::Stored& stored) {
       sim::Origin& origin = stored.origin;
-      const std::span word(bits + offset, std::min<std::uint64_t>(4, region.size - offset));
-      if (lost_a_race(origin, report)) std::ranges::fill(word, 0);
-      if (std::ranges::count(word, 0) == std::ssize(word)) origin = {};
+      const unsigned size = std::min<std::uint64_t>(4, region.size - offset);
+      if (lost_a_race(origin, report)) region.definedness.mark_written(offset, size);
+      if (region.definedness.unwritten_at(offset, size) == 0) origin = {};
       if (origin.kind == From::none || origin.kind == From::carried) return;
       const auto [place, is_new] = places.try_emplace(
           {origin.kind, variable_of(origin), std::uint32_t{origin.line.number}}, carried.size());

@@ -7,15 +7,19 @@
 #include "cli/program_options.hpp"
 #include "report/json.hpp"
 #include "runtime/checkup.hpp"
+#include "support/parallel.hpp"
 
 namespace clinic::cli {
 namespace {
 
+// It leaves a little of the promised time for the program to end, and for the report.
+constexpr std::chrono::seconds kSampleTime{17};
+
 Exit run_check(const Parse& parse) {
-  CheckProgress progress;
-  runtime::Settings settings{.progress = &progress};
+  runtime::Settings settings{.threads = support::usable_cores()};
   ProgramOptions program;
   bool no_races = false;
+  bool samples = false;
   JsonOutput json;
   std::vector<Option> options = program.options(settings);
   options.insert(
@@ -31,18 +35,25 @@ Exit run_check(const Parse& parse) {
         "The order of blocks and warps: 0, the default, is by rank, 1 the reverse, and any other "
         "a shuffle",
         "N"},
-       {"--no-races", &no_races, "Leave out the search for races, which takes most of the memory"},
+       {"--sample", &samples,
+        "Answer within 20 s, by checking only some blocks of what is too large"},
+       {"--no-races", &no_races, "Leave out the search for races"},
        json.option()});
   parse(options);
 
   for (const std::string& source : settings.sources) json.refuse_to_replace(source);
   program.apply_to(settings);
   settings.check_races = !no_races;
+  if (samples) settings.sample_time = kSampleTime;
+  CheckProgress progress(settings.sources.front());
+  settings.progress = &progress;
   settings.output_to_stderr = json.takes_standard_output();
 
   const report::ProgramResult result = runtime::check_program(settings);
   const report::Style style = report::Style::for_stream(STDERR_FILENO);
-  fmt::print(stderr, "{}", report::to_text(result, settings.sources.front(), style));
+  fmt::print(
+      stderr, "{}",
+      report::to_text(result, settings.sources.front(), style, ::isatty(STDERR_FILENO) != 0));
   json.write(report::to_json(result));
   return exit_for(result.verdict());
 }

@@ -12,8 +12,10 @@ namespace clinic::cli {
 
 using namespace std::chrono_literals;
 
-CheckProgress::CheckProgress()
-    : on_terminal_(::isatty(STDERR_FILENO) != 0), due_(Clock::now() + (on_terminal_ ? 2s : 5s)) {}
+CheckProgress::CheckProgress(std::string program)
+    : program_(std::move(program)),
+      on_terminal_(::isatty(STDERR_FILENO) != 0),
+      due_(Clock::now() + (on_terminal_ ? 2s : 5s)) {}
 
 void CheckProgress::show(std::string_view text) {
   const std::string line = "clinic: " + report::one_line(text);
@@ -26,6 +28,11 @@ void CheckProgress::show(std::string_view text) {
     fmt::print(stderr, "{}\n", line);
   }
   due_ = Clock::now() + (on_terminal_ ? 250ms : 15s);
+}
+
+void CheckProgress::found(const report::ProgramFinding& finding) {
+  clear();
+  fmt::print(stderr, "{}", to_text(finding, program_, report::Style::for_stream(STDERR_FILENO)));
 }
 
 void CheckProgress::clear() {

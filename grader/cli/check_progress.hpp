@@ -1,4 +1,4 @@
-// Signs of life on standard error, once a check has gone on for a while.
+// Findings on standard error as they come, and signs of life once a check has gone on for a while.
 #pragma once
 
 #include <chrono>
@@ -10,7 +10,8 @@ namespace clinic::cli {
 
 class CheckProgress final : public runtime::Progress {
  public:
-  CheckProgress();
+  // `program` is what a finding with no line is said to be in.
+  explicit CheckProgress(std::string program = "");
   CheckProgress(const CheckProgress&) = delete;
   CheckProgress& operator=(const CheckProgress&) = delete;
   ~CheckProgress() override { clear(); }
@@ -19,11 +20,13 @@ class CheckProgress final : public runtime::Progress {
 
   // A terminal has one line, which is rewritten. A file gets a new line now and then.
   void show(std::string_view text) override;
+  void found(const report::ProgramFinding& finding) override;
   void clear() override;
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  std::string program_;
   bool on_terminal_;
   bool showing_ = false;
   Clock::time_point due_;

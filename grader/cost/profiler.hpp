@@ -15,8 +15,8 @@
 
 namespace clinic::cost {
 
-// It must be both the launch's follower and one of its observers.
-class Profiler final : public sim::Observer, public sim::Follower {
+// It must be the launch's follower, its source of blocks and one of its observers.
+class Profiler final : public sim::Observer, public sim::Follower, public sim::BlockSource {
  public:
   Profiler(const sim::Program& program, const Prices& prices, const compile::Resources& resources,
            const sim::Launch& launch, const Sampling& sampling);

@@ -75,7 +75,6 @@ void fill_constants(const Launch& launch, const sim::Program& program, sim::Memo
     if (!symbol) continue;
     sim::Region& region = *memory.find(sim::start_of(symbol->slot));
     const std::uint64_t size = std::min<std::uint64_t>(values.bytes.size(), region.size);
-    region.separate();
     std::copy_n(values.bytes.data(), size, region.data);
     region.used = std::max(region.used, size);
   }

@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "check/counter.hpp"
 #include "cost/profiler.hpp"
+#include "engine/chosen_blocks.hpp"
+#include "sim/journal.hpp"
 #include "support/text.hpp"
 
 namespace clinic::engine {
@@ -72,13 +73,14 @@ void take_ending(const sim::Ending& ending, Outcome& outcome) {
                   ending.line ? fmt::format(", on line {}", +ending.line.number) : "");
 }
 
-void run_reversed(const sim::Program& debug, sim::Memory memory, sim::Launch launch,
+void run_reversed(const Kernel& kernel, sim::Memory& memory, sim::Launch launch,
                   const LaunchOptions& options, Outcome& outcome) {
   launch.schedule = launch.schedule == 1 ? 0 : 1;
   launch.limits.launch_steps = std::min(launch.limits.launch_steps, kRerunSteps);
-  check::Inspection seen = check::inspect(
-      debug, debug, memory, launch,
-      {.observers = observers_of(Run::reversed, options), .on_race = options.on_race});
+  check::Inspection seen = check::inspect(*kernel.debug(), *kernel.debug(), memory, launch,
+                                          {.observers = observers_of(Run::reversed, options),
+                                           .on_race = options.on_race,
+                                           .screen_plan = &kernel.screen_plan(true)});
   outcome.work += seen.ending.work;
   for (Finding& finding : seen.findings) {
     finding.run = Run::reversed;
@@ -105,13 +107,16 @@ void run_optimised(const Kernel& kernel, sim::Memory& memory, sim::Launch launch
   memory.add_variables(program->module(), program->variables());
   if (options.fill_variables) options.fill_variables(*program, memory);
   check::Options checks{.checks = options.sampling ? Checks::strays : Checks::alignment,
-                        .observers = observers_of(Run::optimised, options)};
+                        .observers = observers_of(Run::optimised, options),
+                        .screen_plan = &kernel.screen_plan(false),
+                        .threads = options.threads};
   check::Counter counter;
   if (options.count) checks.observers.push_back(&counter);
   std::optional<cost::Profiler> profiler;
   if (options.sampling) {
-    launch.follower =
+    launch.blocks =
         &profiler.emplace(*program, kernel.prices(), kernel.resources(), launch, *options.sampling);
+    launch.follower = &*profiler;
     checks.observers.push_back(&*profiler);
   }
   check::Inspection seen = check::inspect(
@@ -141,41 +146,22 @@ void run_optimised(const Kernel& kernel, sim::Memory& memory, sim::Launch launch
   }
 }
 
-// Those that were asked for, and then only such as they wait for.
-class FewBlocks final : public sim::Follower {
- public:
-  explicit FewBlocks(std::vector<std::uint32_t> ranks) : ranks_(std::move(ranks)) {}
-
-  std::optional<std::uint32_t> next_block(bool is_needed) override {
-    for (const std::uint32_t rank : ranks_) {
-      if (started_.insert(rank).second) return rank;
-    }
-    if (!is_needed) return std::nullopt;
-    while (!started_.insert(next_).second) ++next_;
-    return next_;
-  }
-
- private:
-  std::vector<std::uint32_t> ranks_;
-  std::set<std::uint32_t> started_;
-  std::uint32_t next_ = 0;
-};
-
 // An answer may have code that only a large launch reaches. So the debug build runs the blocks that
 // seemed to go out of bounds, and those at the grid's ends. Its findings replace the optimised
 // run's.
-void check_few_blocks(const sim::Program& debug, sim::Memory& memory, sim::Launch launch,
+void check_few_blocks(const Kernel& kernel, sim::Memory& memory, sim::Launch launch,
                       Outcome& outcome) {
   std::vector<std::uint32_t> ranks;
   for (const Finding& suspicion : std::exchange(outcome.findings, {}))
     ranks.push_back(suspicion.sites.at(0).threads.value().id.block);
   const auto last = static_cast<std::uint32_t>(launch.shape.grid.count() - 1);
   ranks.insert(ranks.end(), {last, 0, std::min(last, 1U)});
-  FewBlocks blocks(ranks);
-  launch.follower = &blocks;
+  ChosenBlocks blocks(ranks, launch.shape.grid.count());
+  launch.blocks = &blocks;
   launch.limits.launch_steps = kRerunSteps;
   launch.limits.printed_bytes = 0;
-  check::Inspection seen = check::inspect(debug, debug, memory, launch, {});
+  check::Inspection seen = check::inspect(*kernel.debug(), *kernel.debug(), memory, launch,
+                                          {.screen_plan = &kernel.screen_plan(true)});
   using enum check::Kind;
   for (Finding& finding : seen.findings) {
     if (finding.kind == race || finding.kind == out_of_bounds ||
@@ -186,16 +172,19 @@ void check_few_blocks(const sim::Program& debug, sim::Memory& memory, sim::Launc
   }
 }
 
-void run_profiled(const Kernel& kernel, sim::Memory& memory, const sim::Launch& launch,
+void run_profiled(const Kernel& kernel, sim::Memory& memory, sim::Launch launch,
                   const LaunchOptions& options, Outcome& outcome) {
   const auto count_as_written = [](sim::Region& region) { region.definedness = {}; };
   memory.for_each(count_as_written);
   const bool is_checked = options.checks == Checks::all && kernel.debug() != nullptr;
-  sim::Memory before;
-  if (is_checked) before = memory.copy();
+  sim::Journal journal(memory);
+  if (is_checked) launch.journal = &journal;
   run_optimised(kernel, memory, launch, options, outcome);
   memory.for_each(count_as_written);
-  if (is_checked && outcome.profile) check_few_blocks(*kernel.debug(), before, launch, outcome);
+  if (!is_checked || !outcome.profile) return;
+  sim::Journal::Flashback before(journal);
+  launch.journal = &before.journal();
+  check_few_blocks(kernel, memory, launch, outcome);
 }
 
 }  // namespace
@@ -240,34 +229,42 @@ Outcome Engine::launch(const Kernel& kernel, sim::Launch launch, const LaunchOpt
       options.checks == Checks::all && options.may_reverse &&
       (code.has_fence || code.has_compare_and_swap || code.reads_active_mask);
   const bool is_observed = options.observers.contains(Run::optimised);
-  const auto wants_optimised = [&] {
-    return options.may_optimise &&
-           (options.count || kernel.is_recursive() || kernel.may_widen_accesses());
-  };
-  sim::Memory before;
-  if (may_hide_races || is_observed || wants_optimised()) before = memory_.copy();
+  sim::Journal journal(memory_);
+  launch.journal = &journal;
 
-  check::Inspection seen = check::inspect(*debug, *debug, memory_, launch,
-                                          {options.checks, options.is_output, &carried_,
-                                           observers_of(Run::debug, options), options.on_race});
+  check::Inspection seen = check::inspect(
+      *debug, *debug, memory_, launch,
+      {options.checks, options.is_output, &carried_, observers_of(Run::debug, options),
+       options.on_race, &kernel.screen_plan(true), options.threads, options.on_findings});
   take_ending(seen.ending, outcome);
   outcome.findings = std::move(seen.findings);
   outcome.notes = std::move(seen.notes);
   outcome.printed = std::move(seen.ending.printed);
   outcome.gpu_fault = seen.gpu_fault;
   outcome.work = seen.ending.work;
+  outcome.blocks_done = seen.ending.blocks_done;
   outcome.lone_mask = seen.lone_mask;
   outcome.lanes_ran_ahead = seen.ending.lanes_ran_ahead;
   if (outcome.status != Outcome::Status::finished) return outcome;
 
   launch.limits.printed_bytes = 0;
+  const auto run_again = [&](auto run) {
+    sim::Journal::Flashback before(journal);
+    launch.journal = &before.journal();
+    run(kernel, memory_, launch, options, outcome);
+  };
   if (may_hide_races &&
       std::ranges::count(outcome.findings, check::Kind::race, &Finding::kind) == 0) {
-    run_reversed(*debug, before.copy(), launch, options, outcome);
+    run_again(run_reversed);
   }
   if (!outcome.findings.empty() && !is_observed) return outcome;
-  (void)kernel.optimised();  // Only once it is there is it known whether it must run.
-  if (is_observed || wants_optimised()) run_optimised(kernel, before, launch, options, outcome);
+  const sim::Program* optimised = kernel.optimised();
+  // The debug build reads a `float2` as two floats.
+  const bool may_widen_accesses = optimised != nullptr && optimised->code().has_wide_access;
+  if (is_observed ||
+      (options.may_optimise && (options.count || kernel.is_recursive() || may_widen_accesses))) {
+    run_again(run_optimised);
+  }
   return outcome;
 }
 

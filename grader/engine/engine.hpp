@@ -38,6 +38,10 @@ struct LaunchOptions {
   std::function<void(const sim::Program&, sim::Memory&)> fill_variables;
 
   std::optional<cost::Sampling> sampling;  // With this, the launch is profiled.
+
+  // These two as in `check::Options`.
+  unsigned threads = 0;
+  std::function<void(std::vector<check::Finding>)> on_findings;
 };
 
 // For a launch whose work is known to follow from its shape and its buffers' elements.

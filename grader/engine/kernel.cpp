@@ -98,9 +98,4 @@ KernelLimits Kernel::limits(std::uint64_t block_shared_bytes) const {
           block_shared_bytes - std::min(resources().static_shared, block_shared_bytes)};
 }
 
-bool Kernel::may_widen_accesses() const {
-  if (optimised_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return true;
-  return optimised() != nullptr && optimised()->code().has_wide_access;
-}
-
 }  // namespace clinic::engine

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+#include "check/screen.hpp"
 #include "compile/compiler.hpp"
 #include "cost/prices.hpp"
 #include "engine/refusal.hpp"
@@ -40,11 +41,11 @@ class Kernel {
   [[nodiscard]] const cost::Prices& prices() const { return prices_.get(); }  // if there is one
   [[nodiscard]] KernelLimits limits(std::uint64_t block_shared_bytes) const;
 
-  // Whether the optimised build may make a wider access than the debug build, which reads a
-  // `float2` as two floats. It does not wait, and says yes while that build is not there.
-  [[nodiscard]] bool may_widen_accesses() const;
-
   [[nodiscard]] bool is_recursive() const { return is_recursive_; }
+
+  [[nodiscard]] check::ScreenPlan& screen_plan(bool of_debug) const {
+    return (*screen_plans_)[of_debug ? 0 : 1];
+  }
 
  private:
   struct Optimised {
@@ -56,6 +57,8 @@ class Kernel {
   std::shared_future<Optimised> optimised_;
   std::shared_future<cost::Prices> prices_;
   bool is_recursive_ = false;
+  std::shared_ptr<std::array<check::ScreenPlan, 2>> screen_plans_ =
+      std::make_shared<std::array<check::ScreenPlan, 2>>();
 };
 
 // One slot after another, for each of the module's variables.

@@ -32,6 +32,7 @@ struct Outcome {
 
   // Of the simulator's runs.
   std::uint64_t work = 0;                      // steps, as the limits count them
+  std::uint64_t blocks_done = 0;               // in the debug run
   std::optional<check::SourceLine> lone_mask;  // as in `sim::Ending`
   bool lanes_ran_ahead = false;
   std::vector<ptx::SourceVariable> written_variables;  // of a lab's kernel

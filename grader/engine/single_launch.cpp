@@ -19,10 +19,8 @@ sim::Region& place(const Buffer& buffer, sim::Memory& memory) {
   region.data =
       const_cast<std::byte*>(region.read_only ? buffer.bytes.data() : region.storage.data());
 
-  if (buffer.role == Buffer::Role::output || !buffer.padding.empty()) {
-    region.definedness.cover(region.size);
-  }
-  if (buffer.role == Buffer::Role::output) region.definedness.forget(0, region.size);
+  if (buffer.role == Buffer::Role::output) region.definedness.start_unwritten(region.size);
+  if (!buffer.padding.empty()) region.definedness.cover(region.size);
   for (std::size_t i = 0; i < buffer.padding.size(); ++i) {
     if (buffer.padding[i]) region.definedness.forget(i * buffer.element.size, buffer.element.size);
   }

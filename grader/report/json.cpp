@@ -168,6 +168,8 @@ std::string to_json(const ProgramResult& result) {
                {"notes", notes_of(result.notes, result.problem)},
                {"problem", or_null(result.problem)},
                {"launches", result.launches},
+               {"blocks", result.blocks},
+               {"checked_blocks", result.blocks - result.skipped_blocks},
                {"exit_status", or_null(result.exit_status)},
                {"signal", or_null(result.signal)}});
 }

@@ -31,7 +31,8 @@ std::string labs_text(const ProgramFinding& entry, const Style& style) {
 
 std::string verdict_text(const ProgramResult& result, const Style& style) {
   if (result.verdict() == grade::Verdict::pass) return style.good("CLEAN");
-  if (result.verdict() == grade::Verdict::not_graded) return style.warning("NOT CHECKED");
+  if (result.verdict() == grade::Verdict::not_graded)
+    return style.warning(result.partial_launches != 0 ? "PARTLY CHECKED" : "NOT CHECKED");
   return style.bad("FAIL") + "  " + support::counted(result.findings.size(), "finding");
 }
 
@@ -50,13 +51,32 @@ std::string run_text(const ProgramResult& result) {
 
 }  // namespace
 
-std::string to_text(const ProgramResult& result, const std::string& program, const Style& style) {
+std::string to_text(const ProgramFinding& entry, const std::string& program, const Style& style) {
+  const check::Finding& finding = entry.finding;
+  const std::string file = finding.line() ? finding.file() : program;
+  return "\n" + finding_text(finding, file, source_of(file), style) + labs_text(entry, style);
+}
+
+std::string to_text(const ProgramResult& result, const std::string& program, const Style& style,
+                    bool may_have_missed) {
   std::string text;
+  std::string reminders;
   for (const ProgramFinding& entry : result.findings) {
     const check::Finding& finding = entry.finding;
-    const std::string file = finding.line() ? finding.file() : program;
-    text += "\n" + finding_text(finding, file, source_of(file), style) + labs_text(entry, style);
+    if (entry.shown_count == 0) {
+      text += to_text(entry, program, style);
+    } else if (may_have_missed || finding.count != entry.shown_count) {
+      const FindingOutline whole =
+          outline_of(finding, finding.line() ? finding.file() : program, "");
+      reminders +=
+          finding_text({.file = whole.file,
+                        .line = whole.line,
+                        .title = whole.title,
+                        .frequency = finding.count != entry.shown_count ? whole.frequency : ""},
+                       style);
+    }
   }
+  if (!reminders.empty()) text += "\nAs shown above:\n" + reminders;
   if (!result.notes.empty() || !result.problem.empty()) text += '\n';
   for (const std::string& note : result.notes) {
     text += style.paragraph(style.warning("note") + "   ", note);

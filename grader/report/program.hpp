@@ -17,7 +17,8 @@ struct ProgramFinding {
     std::string title;
   };
   check::Finding finding;
-  std::vector<Lab> labs;  // that teach it, the likeliest first
+  std::vector<Lab> labs;          // that teach it, the likeliest first
+  std::uint64_t shown_count = 0;  // its count when it was shown during the run, if it was
 };
 
 struct ProgramResult {
@@ -25,6 +26,11 @@ struct ProgramResult {
   std::vector<std::string> notes;
   std::string problem;  // why some of the program was not judged
   std::uint64_t launches = 0;
+  std::uint64_t blocks = 0;
+
+  // What `--sample` left out, and in how many of the launches.
+  std::uint64_t skipped_blocks = 0;
+  std::uint64_t partial_launches = 0;
 
   // Neither, if it never ran or did not come to its own end.
   std::optional<int> exit_status;
@@ -36,7 +42,12 @@ struct ProgramResult {
   }
 };
 
-// It reads the files that the findings name, to quote them. `program` is its first source.
-std::string to_text(const ProgramResult& result, const std::string& program, const Style& style);
+// These read the files that the findings name, to quote them. `program` is its first source.
+std::string to_text(const ProgramFinding& entry, const std::string& program, const Style& style);
+
+// Findings that were shown during the run are listed by their titles: if the reader
+// `may_have_missed` them, or they have been seen more often since.
+std::string to_text(const ProgramResult& result, const std::string& program, const Style& style,
+                    bool may_have_missed = false);
 
 }  // namespace clinic::report

@@ -29,16 +29,19 @@ constexpr std::uint64_t kLargestRealDevice = std::uint64_t{512} << 30;
 
 constexpr wire::Word kHostsEnd = wire::Word{sim::kSharedSlots} << 40;
 
-// Each byte has another that says whether it is written, and both must fit in half of the machine.
-std::uint64_t capacity() {
-  static const auto machine =
-      static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
-  return std::min(wire::kDeviceBytes, machine / 4);
-}
-
 std::uint64_t padded(std::uint64_t size) { return (size + 3 * kMargin - 1) / kMargin * kMargin; }
 
 }  // namespace
+
+std::uint64_t machine_bytes() { return ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE); }
+
+// Each byte has another that says whether it is written, and both must fit in half of the machine.
+// A sample touches few of either, so only what the host copies in takes room.
+std::uint64_t Buffers::capacity() const {
+  if (is_lab_) return lab_capacity_;
+  return settings_.sample_time ? std::min(wire::kArenaBytes / 2, machine_bytes() / 2)
+                               : std::min(wire::kDeviceBytes, machine_bytes() / 4);
+}
 
 std::string Buffer::name() const { return ptx::plain_name(region->name); }
 
@@ -60,7 +63,7 @@ void Buffers::set_hosts_view(wire::Word address) {
 }
 
 Buffer* Buffers::place(Memory memory, std::uint64_t size, wire::Word registered_at) {
-  if (size > (is_lab_ ? lab_capacity_ : capacity()) - in_use_) return nullptr;
+  if (size > capacity() - in_use_) return nullptr;
   const bool shared = memory != Memory::device;
   const auto block = shared    ? arena_.take(padded(size), kMargin)
                      : is_lab_ ? 0
@@ -77,10 +80,9 @@ Buffer* Buffers::place(Memory memory, std::uint64_t size, wire::Word registered_
                                : memory_.add(std::move(region));
   if (shared) shared_.insert(placed.start);
   // The host's writes to what it shares cannot be seen, so all of that counts as written.
-  if (!shared && checks_writes_) {
+  if (!shared && settings_.profiling == nullptr) {
     std::fill_n(placed.data, std::min(size, kMostGarbage), sim::kGarbage);
-    placed.definedness.cover(size);
-    placed.definedness.forget(0, size);
+    placed.definedness.start_unwritten(size);
   }
   in_use_ += size;
   return &(buffers_[placed.start] = {memory, &placed, size, *block, ++made_});
@@ -95,10 +97,10 @@ void Buffers::explain_no_room(const wire::Header& call, std::uint64_t size) {
     log_.add(finding_at(call, check::Kind::wrong_result, Fault::no_room_in_lab, nullptr,
                         {support::with_commas(size), std::to_string(lab_capacity_ >> 20)}));
   } else {
-    log_.cannot_judge(fmt::format(
-        "The simulator has room for {} MiB, and {}{} goes past that. Try a smaller size.",
-        support::with_commas(capacity() >> 20), call.call,
-        report::on_line(sites_.find(call.trace).line, {})));
+    log_.give_up(fmt::format("The simulator has room for {} MiB, and {}{} goes past that. {}",
+                             support::with_commas(capacity() >> 20), call.call,
+                             report::on_line(sites_.find(call.trace).line, {}),
+                             settings_.advice_on_size()));
   }
 }
 
@@ -252,7 +254,7 @@ wire::Span Buffers::pages_of(const Buffer& buffer) const {
 std::optional<sim::Address> Buffers::watched_address(sim::Address address) {
   const Buffer* buffer = find(address);
   if (buffer != nullptr && buffer->host_can_reach()) return hosts_address(*buffer, address);
-  return checks_races_ ? std::optional(address) : std::nullopt;
+  return settings_.check_races ? std::optional(address) : std::nullopt;
 }
 
 const std::byte* Buffers::contents_at(sim::Address address) const {

@@ -51,6 +51,8 @@ struct Buffer {
   }
 };
 
+std::uint64_t machine_bytes();
+
 // What a lab's program may allocate through CUDA, and the arena that has room for it.
 inline constexpr std::uint64_t kLabCapacity = 32 << 20;
 inline constexpr std::uint64_t kLabArenaBytes = 128 << 20;
@@ -62,8 +64,7 @@ class Buffers {
   Buffers(sim::Memory& memory, const Settings& settings, std::uint64_t lab_capacity, Sites& sites,
           FindingLog& log)
       : memory_(memory),
-        checks_races_(settings.check_races),
-        checks_writes_(settings.profiling == nullptr),
+        settings_(settings),
         lab_capacity_(lab_capacity),
         sites_(sites),
         log_(log),
@@ -128,12 +129,12 @@ class Buffers {
                             const Buffer* buffer, std::vector<std::string> details = {});
 
  private:
+  [[nodiscard]] std::uint64_t capacity() const;
   Buffer* place(wire::Memory memory, std::uint64_t size, wire::Word registered_at = 0);
   void explain_no_room(const wire::Header& call, std::uint64_t size);
 
   sim::Memory& memory_;
-  bool checks_races_;
-  bool checks_writes_;
+  const Settings& settings_;
   std::uint64_t lab_capacity_;
   bool is_lab_ = lab_capacity_ != 0;
   Sites& sites_;

@@ -1,8 +1,10 @@
 // Builds the user's program with nvcc, against the stand-in runtime in place of libcudart.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -31,6 +33,14 @@ struct Settings {
   Progress* progress = nullptr;
   Profiling* profiling = nullptr;
   int gpu_arch = 0;  // of a GPU that is to run its kernels too
+
+  unsigned threads = 0;  // for a large launch; with 0, one machine runs all its blocks
+  std::optional<std::chrono::duration<double>> sample_time;  // what `--sample` may take
+
+  [[nodiscard]] bool may_sample() const { return !sample_time && profiling == nullptr; }
+  [[nodiscard]] const char* advice_on_size() const {
+    return may_sample() ? "Try --sample, or a smaller size." : "Try a smaller size.";
+  }
 };
 
 // A .cu file's device code as a GPU would get it.

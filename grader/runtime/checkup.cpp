@@ -67,7 +67,12 @@ std::optional<Finding> judge_ending(int status, const Server& server, Sites& sit
 
 report::ProgramResult check_program(const Settings& settings) {
   const support::TemporaryFolder folder;
-  return check_executable(settings, build(settings, compile::find_toolkit(), folder.path()));
+  const auto start = std::chrono::steady_clock::now();
+  const Built built = build(settings, compile::find_toolkit(), folder.path());
+  Settings rest = settings;
+  if (auto& time = rest.sample_time)
+    *time -= std::min<Seconds>(std::chrono::steady_clock::now() - start, *time * 2 / 3);
+  return check_executable(rest, built);
 }
 
 report::ProgramResult check_executable(const Settings& settings, const Built& built) {
@@ -83,7 +88,8 @@ report::ProgramResult check_executable(const Settings& settings, const Built& bu
     }
     return result;
   }
-  FindingLog log;
+  FindingLog log(FindingLog::Waivers::heeded,
+                 settings.profiling == nullptr ? settings.progress : nullptr);
   Sites sites(built.executable, compile::find_toolkit());
   Server server(settings, built, sites, log);
   const int status = serve(settings, built.executable, server);

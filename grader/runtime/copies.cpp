@@ -6,6 +6,7 @@
 #include <array>
 
 #include "runtime/lab_call.hpp"
+#include "runtime/partial_check.hpp"
 #include "support/text.hpp"
 
 namespace clinic::runtime {
@@ -110,8 +111,7 @@ Status Copies::check_extent(const wire::Header& call, const Side& side) {
 void Copies::check_written(const wire::Header& call, const Side& from) {
   const Buffer& buffer = *from.buffer;
   const sim::Definedness& definedness = buffer.region->definedness;
-  const std::uint8_t* bits = definedness.bits();
-  if (bits == nullptr) return;
+  if (definedness.written() == nullptr || definedness.has_skipped()) return;
   const char* unit = buffer.region->element_size <= 1 ? "byte"
                      : buffer.members.empty()         ? "element"
                                                       : "member";
@@ -120,9 +120,9 @@ void Copies::check_written(const wire::Header& call, const Side& from) {
   std::map<std::uint64_t, std::uint64_t> by_origin;
   for (std::uint64_t row = 0; row < from.height; ++row) {
     const std::uint64_t end = from.offset(row) + from.width;
-    for (std::uint64_t at = from.offset(row); at < end; ++at) {
-      if (bits[at] == 0 || !buffer.starts_value(at) ||
-          (buffer.pitch != 0 && at % buffer.pitch >= buffer.width)) {
+    for (std::uint64_t at = from.offset(row); (at = definedness.next_unwritten(at, end)) < end;
+         ++at) {
+      if (!buffer.starts_value(at) || (buffer.pitch != 0 && at % buffer.pitch >= buffer.width)) {
         continue;
       }
       if (const auto* stored = definedness.stored_at(at)) {
@@ -146,24 +146,32 @@ void Copies::check_written(const wire::Header& call, const Side& from) {
 void Copies::mark_written(const Side& to) {
   sim::Definedness& definedness = to.buffer->region->definedness;
   if (to.width * to.height == to.buffer->size) definedness = {};
-  for (std::uint64_t row = 0; definedness.bits() != nullptr && row < to.height; ++row) {
-    std::fill_n(definedness.bits() + to.offset(row), to.width, 0);
+  for (std::uint64_t row = 0; definedness.written() != nullptr && row < to.height; ++row) {
+    definedness.mark_written(to.offset(row), to.width);
   }
 }
 
 void Copies::carry_unwritten(const Side& to, const Side& from) {
   const sim::Definedness& source = from.buffer->region->definedness;
   sim::Definedness& target = to.buffer->region->definedness;
-  target.cover(to.buffer->size);
+  const auto has_unwritten = [&](std::uint64_t row) {
+    const std::uint64_t end = from.offset(row) + from.width;
+    return source.next_unwritten(from.offset(row), end) < end;
+  };
   for (std::uint64_t row = 0; row < to.height; ++row) {
+    if (source.has_skipped() || !has_unwritten(row)) {
+      target.mark_written(to.offset(row), to.width);
+      continue;
+    }
+    target.cover(to.buffer->size);
     for (std::uint64_t i = 0; i < to.width; ++i) {
       const std::uint64_t at = to.offset(row) + i;
-      const std::uint8_t bits = source.bits()[from.offset(row) + i];
+      const std::uint64_t bits = source.unwritten_at(from.offset(row) + i);
       if (bits != 0) {
         const auto* stored = source.stored_at(from.offset(row) + i);
         stored == nullptr ? target.forget(at, 1) : target.remember(at, 1, *stored);
       }
-      target.bits()[at] = bits;
+      target.set_unwritten(at, 1, bits);
     }
   }
 }
@@ -250,6 +258,9 @@ wire::Reply Copies::copy(const wire::Header& call, const wire::Copy& request, bo
     operation.memory = wire::Memory::pinned;
   streams_.issue(operation, std::move(footprint));
 
+  const bool carries_unknown = partial_ != nullptr && from.buffer != nullptr &&
+                               PartialCheck::is_unknown(*from.buffer, from.offset(0),
+                                                        from.offset(from.height - 1) + from.width);
   if (from.on_device() && !to.on_device()) {
     log_.copied_back();
     if (device_lost) return {};
@@ -257,11 +268,12 @@ wire::Reply Copies::copy(const wire::Header& call, const wire::Copy& request, bo
     for (std::uint64_t row = 0; row < from.height && lab_ == nullptr; ++row) {
       log_.output_seen(*from.buffer->region, from.offset(row), from.width);
     }
-  } else if (from.on_device() && from.buffer->region->definedness.bits() != nullptr) {
+  } else if (from.on_device() && from.buffer->region->definedness.written() != nullptr) {
     carry_unwritten(to, from);
   } else if (to.on_device()) {
     mark_written(to);
   }
+  if (partial_ != nullptr) partial_->copied(to.buffer, !from.on_device(), carries_unknown);
   if (lab_ != nullptr) return {lab_->copy(call, request) ? Status::success : Status::invalid_value};
   guards_.move(hosts_rows(to), hosts_rows(from), request.width, request.height);
   return {};

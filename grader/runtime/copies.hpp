@@ -13,18 +13,20 @@
 namespace clinic::runtime {
 
 class LabCall;
+class PartialCheck;
 
 class Copies {
  public:
   Copies(Buffers& buffers, Streams& streams, PageGuards& guards, Sites& sites, FindingLog& log,
-         const std::vector<check::Finding>& carried, LabCall* lab)
+         const std::vector<check::Finding>& carried, LabCall* lab, PartialCheck* partial)
       : buffers_(buffers),
         streams_(streams),
         guards_(guards),
         sites_(sites),
         log_(log),
         carried_(carried),
-        lab_(lab) {}
+        lab_(lab),
+        partial_(partial) {}
 
   // After a kernel's fault a GPU brings nothing back, which `device_lost` asks for.
   wire::Reply copy(const wire::Header& call, const wire::Copy& request, bool device_lost);
@@ -78,6 +80,7 @@ class Copies {
   FindingLog& log_;
   const std::vector<check::Finding>& carried_;
   LabCall* lab_;
+  PartialCheck* partial_;
   std::map<sim::Address, Fractions> fractions_;  // by the buffer's start
 };
 

@@ -6,6 +6,7 @@
 
 #include "check/numbers.hpp"
 #include "report/wording/wording.hpp"
+#include "support/text.hpp"
 
 namespace clinic::runtime {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 using check::Finding;
 
 constexpr std::size_t kMostNotes = 12;
+constexpr std::size_t kMostShown = 100;
 
 void merge_all(std::vector<Finding>& into, std::vector<Finding>& others) {
   for (const Finding& finding : others) check::merge(into, finding);
@@ -23,11 +25,32 @@ std::string place_of(const Finding& finding) {
   return finding.line() ? fmt::format("{}:{}: ", finding.file(), *finding.line()) : "";
 }
 
+std::string share_text(const report::ProgramResult& result) {
+  const std::uint64_t checked = result.blocks - result.skipped_blocks;
+  const double percent = 100.0 * static_cast<double>(checked) / static_cast<double>(result.blocks);
+  return fmt::format(
+      "--sample checked {} of {} ({}%), and left out some or all of {} of {}. A check without it "
+      "covers the rest.",
+      support::with_commas(checked), support::counted(result.blocks, "block"),
+      percent < 0.1 && checked != 0 ? "under 0.1" : fmt::format("{:.1f}", std::min(percent, 99.9)),
+      support::with_commas(result.partial_launches), support::counted(result.launches, "launch"));
+}
+
 }  // namespace
 
 void FindingLog::add(const Finding& finding) {
   if (check::is_about_numbers(finding.fault)) return add_to(origins_, finding);
   add_to(is_harmless(finding.fault) ? harmless_ : findings_, finding);
+  if (!is_harmless(finding.fault)) show(finding);
+}
+
+void FindingLog::show(const Finding& finding) {
+  const auto is_same = [&](const Finding& other) { return is_same_cause(other, finding); };
+  if (progress_ == nullptr || is_doubtful_ || shown_.size() == kMostShown ||
+      std::ranges::any_of(shown_, is_same) || source_.waive(finding)) {
+    return;
+  }
+  progress_->found(with_labs(shown_.emplace_back(finding)));
 }
 
 void FindingLog::pass_on_origins(std::span<const sim::Address> read,
@@ -56,7 +79,8 @@ void FindingLog::output_seen(const sim::Region& region, std::uint64_t offset, st
 }
 
 void FindingLog::add_to(Findings& list, const Finding& finding) {
-  check::merge(source_.waive(finding) ? waived_ : list, finding);
+  const bool is_doubtful = is_doubtful_ && !is_harmless(finding.fault);
+  check::merge(source_.waive(finding) ? waived_ : is_doubtful ? doubtful_ : list, finding);
 }
 
 void FindingLog::note(const Finding& suspicion) {
@@ -87,12 +111,24 @@ void FindingLog::give_up(const std::string& problem) {
 void FindingLog::error_seen() { merge_all(seen_, unseen_); }
 
 report::ProgramResult FindingLog::close(const std::optional<Finding>& failure, bool is_wrong) {
+  const bool is_partial = result_.partial_launches != 0;
+  if (is_partial)
+    result_.problem = share_text(result_) + (result_.problem.empty() ? "" : " ") + result_.problem;
+  if (is_partial && failure) {
+    note(
+        "That the program failed means nothing here, since it did not get its kernels' whole "
+        "results.");
+  }
   Findings findings;
   for (Finding& finding : unseen_) finding.unnoticed = true;
   merge_all(findings, unseen_);
-  if (failure || is_wrong) merge_all(findings, seen_);
+  if ((failure && !is_partial) || is_wrong) merge_all(findings, seen_);
   for (const Finding& finding : waived_) {
     if (!is_harmless(finding.fault)) note(place_of(finding) + report::waiver_text(finding));
+  }
+  for (const Finding& finding : doubtful_) {
+    note(place_of(finding) + report::title_of(finding) +
+         ". That may only come of what was skipped, since the host had read some of it by then.");
   }
   for (const Finding& handled : seen_) note(place_of(handled) + report::message_of(handled));
   for (const Finding& finding : suspicions_) note(place_of(finding) + report::message_of(finding));
@@ -107,7 +143,13 @@ report::ProgramResult FindingLog::close(const std::optional<Finding>& failure, b
     if (!copied_back_) merge_all(findings, left_on_device_);
     if (failure) findings.push_back(*failure);
   }
-  for (const Finding& finding : findings) result_.findings.push_back(with_labs(finding));
+  for (const Finding& finding : findings) {
+    const auto is_same = [&](const Finding& other) { return is_same_cause(other, finding); };
+    const auto shown = std::ranges::find_if(shown_, is_same);
+    result_.findings.push_back(with_labs(finding));
+    if (shown != shown_.end() && shown->fault == finding.fault)
+      result_.findings.back().shown_count = shown->count;
+  }
   return result_;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "report/program.hpp"
+#include "runtime/progress.hpp"
 #include "runtime/source_lines.hpp"
 #include "sim/memory.hpp"
 
@@ -21,12 +22,19 @@ class FindingLog {
  public:
   // A comment can waive a finding of `check`, but none of a lab's.
   enum class Waivers { heeded, ignored };
-  explicit FindingLog(Waivers waivers = Waivers::heeded) : source_(waivers == Waivers::heeded) {}
+  explicit FindingLog(Waivers waivers = Waivers::heeded, Progress* progress = nullptr)
+      : source_(waivers == Waivers::heeded), progress_(progress) {}
 
   // One cause is one finding, however many launches show it. One that is waived is a note.
   void add(const check::Finding& finding);
   void note(const std::string& text);
   void note(const check::Finding& suspicion);
+
+  // Shows the user a finding of a launch that is still running. It must also be added in the end.
+  void show(const check::Finding& finding);
+
+  // While the host may be acting on values that `--sample` left unknown, a finding is only a note.
+  void set_doubtful(bool is_doubtful) { is_doubtful_ = is_doubtful; }
 
   // The first reason why some of the program was not judged is kept, and so is the one that
   // stopped it.
@@ -56,9 +64,15 @@ class FindingLog {
 
   SourceLines& source() { return source_; }
 
-  void count_launch() { ++result_.launches; }
+  void count_launch(std::uint64_t blocks) {
+    ++result_.launches;
+    result_.blocks += blocks;
+  }
+  void count_skipped(std::uint64_t blocks) {
+    ++result_.partial_launches;
+    result_.skipped_blocks += blocks;
+  }
   [[nodiscard]] std::uint64_t launches() const { return result_.launches; }
-  [[nodiscard]] std::size_t finding_count() const { return findings_.size(); }
 
   // `failure` is how the program ended, if that was badly. It is a finding where nothing else
   // explains it. After that, or a wrong output, a call that failed is one too.
@@ -71,6 +85,10 @@ class FindingLog {
 
   report::ProgramResult result_;
   SourceLines source_;
+  Progress* progress_;
+  bool is_doubtful_ = false;
+  Findings shown_;
+  Findings doubtful_;
   Findings waived_;
   Findings suspicions_;
   Findings findings_;

@@ -2,7 +2,6 @@
 // Memory that the host shares goes by the host's address.
 #pragma once
 
-#include <array>
 #include <compare>
 #include <cstdint>
 #include <map>
@@ -21,6 +20,7 @@ class PageBytes {
   static constexpr std::uint64_t kSize = 4096;
 
   void add(std::uint64_t first, std::uint64_t end);
+  void add(const PageBytes& other);
   void remove(const PageBytes& other);
 
   [[nodiscard]] bool empty() const { return count_ == 0; }
@@ -62,8 +62,21 @@ class Footprint {
 
   Footprint() = default;
   Footprint(Footprint&&) = default;
+  Footprint& operator=(Footprint&&) = default;
 
-  void add(sim::Address start, std::uint64_t size, sim::Action action, sim::Line line = {});
+  void add(sim::Address start, std::uint64_t size, sim::Action action, sim::Line line = {}) {
+    const std::uint64_t offset = start % PageBytes::kSize;
+    const Use use{start - offset, action, line.file, line.number};
+    const Entry* entry = recent_[place_of(use)];
+    if (entry == nullptr || entry->first != use || !entry->second.is_whole() ||
+        offset + size > PageBytes::kSize) {
+      add_to_pages(use, offset, size);
+    }
+  }
+  void add(const Footprint& other);
+  void add(Footprint&& other);
+
+  [[nodiscard]] bool has_atomic_in(sim::Address start, std::uint64_t size) const;
 
   // The start and size of each run of bytes that it writes there.
   [[nodiscard]] std::vector<std::pair<sim::Address, std::uint64_t>> written_in(
@@ -72,10 +85,18 @@ class Footprint {
   [[nodiscard]] std::map<Use, PageBytes>& uses() { return uses_; }
 
  private:
+  using Entry = std::pair<const Use, PageBytes>;
+
+  [[nodiscard]] std::size_t place_of(const Use& use) const {
+    return (use.page / PageBytes::kSize + 0x9e3779b1 * (sim::slot_of(use.page) + 61 * use.line)) &
+           (recent_.size() - 1);
+  }
+  void add_to_pages(Use use, std::uint64_t offset, std::uint64_t size);
+
   std::map<Use, PageBytes> uses_;
 
-  // By a hash of the use. A kernel's loop comes back to a few of them millions of times.
-  std::array<std::pair<const Use, PageBytes>*, 128> recent_{};
+  // By a hash of the use. A kernel's loop comes back to the same ones millions of times.
+  std::vector<Entry*> recent_ = std::vector<Entry*>(16);
 };
 
 }  // namespace clinic::runtime

@@ -172,8 +172,7 @@ void LabCall::to_host(wire::Word to, sim::Address from, std::string_view bytes) 
 }
 
 std::byte* LabCall::device_bytes(sim::Address address) {
-  sim::Region& region = *buffers_.find(address)->region;
-  region.separate();
+  const sim::Region& region = *buffers_.find(address)->region;
   return region.data + (address - region.start);
 }
 

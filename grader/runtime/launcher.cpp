@@ -1,8 +1,6 @@
 #include "runtime/launcher.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -22,12 +20,6 @@ constexpr std::uint64_t kReversedLaunches = 3;  // the first of each kernel
 
 sim::Dim3 size_of(const unsigned* size) {
   return {static_cast<int>(size[0]), static_cast<int>(size[1]), static_cast<int>(size[2])};
-}
-
-bool uses_half_of_memory() {
-  rusage used{};
-  ::getrusage(RUSAGE_SELF, &used);
-  return used.ru_maxrss * 1024 > ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE) / 2;
 }
 
 Status status_of_refusal(Fault fault) {
@@ -58,22 +50,6 @@ sim::Address Launcher::fresh_grid_workspace() {
   return grid_workspace_;
 }
 
-bool Launcher::should_abandon(const Call& call, std::uint64_t blocks_done) {
-  if (settings_.progress != nullptr && settings_.progress->is_due()) {
-    const std::size_t found = log_.finding_count();
-    settings_.progress->show(fmt::format("launch {}, {}: {} of {} blocks done{}", log_.launches(),
-                                         call.text(), blocks_done, call.shape.grid.count(),
-                                         found == 0 ? "" : "; Ctrl-C shows the findings so far"));
-  }
-  if (++questions_ % 16 == 0 && uses_half_of_memory()) {
-    log_.cannot_judge(fmt::format(
-        "Checking {} takes more than half of this machine's memory. Try a smaller size{}.",
-        call.text(), settings_.check_races ? ", or --no-races" : ""));
-    return true;
-  }
-  return Interruption::happened();
-}
-
 // A finding that was carried over from an earlier launch has them already.
 void Launcher::add_host_facts(const Call& call, check::Finding& finding) {
   if (finding.launch) return;
@@ -89,7 +65,7 @@ void Launcher::follow_up(const Call& call, const LaunchObserver& observer, bool 
     const Buffer* buffer = buffers_.find(start);
     sim::Definedness& definedness = engine_.memory().find(start)->definedness;
     if (use.written && !clean) definedness.excuse_unstored();
-    if (!use.written || buffer == nullptr || !buffer->host_can_reach()) continue;
+    if (!use.written || !use.is_hosts_too || definedness.has_skipped()) continue;
     definedness = {};
     if (lab_ == nullptr) log_.output_seen(*buffer->region, 0, buffer->size);
   }
@@ -133,6 +109,64 @@ void Launcher::copy_from_mirrors(const Call& call, const std::vector<const Buffe
   }
 }
 
+engine::LaunchOptions Launcher::options_for(const Call& call, LaunchObserver& observer,
+                                            BlockSample* sample) {
+  watch_.launch_starts(call.text(), call.shape.grid.count());
+  engine::LaunchOptions options{
+      .schedule = settings_.schedule,
+      .checks = settings_.check_races ? Checks::all : Checks::all_but_races,
+      .may_reverse = ++call.kernel.launches <= kReversedLaunches,
+      .abandon =
+          [this, sample](std::uint64_t done) {
+            return watch_.look_in(done) || (sample != nullptr && sample->is_overdue());
+          },
+      // The host can read what it shares at any time.
+      .is_output =
+          [this](const sim::Region& region, std::uint64_t offset) {
+            const Buffer* buffer = buffers_.find(region.start);
+            return buffer != nullptr && buffer->host_can_reach() && buffer->starts_value(offset);
+          },
+      .observers = {{check::Run::debug, {&observer}}},
+      .threads = settings_.threads};
+  if (settings_.progress == nullptr) return options;
+  options.on_findings = [this, &call](std::vector<check::Finding> findings) {
+    for (check::Finding& finding : findings) {
+      add_host_facts(call, finding);
+      log_.show(finding);
+    }
+  };
+  return options;
+}
+
+void Launcher::log_outcome(const Call& call, const LaunchObserver& observer,
+                           std::size_t carried_before, engine::Outcome& outcome) {
+  for (check::Finding& finding : outcome.findings) {
+    add_host_facts(call, finding);
+    log_.add(finding);
+    const bool may_be_slow = finding.fault == Fault::too_many_steps ||
+                             finding.fault == Fault::output_flood ||
+                             finding.fault == Fault::endless_barrier_loop;
+    if (may_be_slow && lab_ == nullptr)
+      log_.note("If the kernel is only slow, raise --limit, or lift it with --limit 0.");
+  }
+  for (const check::Finding& note : outcome.notes) log_.add(note);
+  std::vector<sim::Address> read;
+  std::vector<sim::Address> written;
+  for (const auto& [start, use] : observer.uses()) {
+    if (use.read) read.push_back(start);
+    if (use.written) written.push_back(start);
+  }
+  log_.pass_on_origins(read, written, outcome.notes);
+  for (check::Finding& finding : std::span(engine_.carried()).subspan(carried_before)) {
+    add_host_facts(call, finding);
+    const Buffer* buffer = buffers_.find(finding.uses.at(0).address);
+    if (buffer != nullptr && !buffer->is_variable() && !buffer->host_can_reach()) {
+      log_.add_unless_copied_back(finding);
+    }
+  }
+  follow_up(call, observer, outcome.findings.empty());
+}
+
 Status Launcher::launch(const wire::Header& header, const wire::Launch& request, Kernel& kernel,
                         std::string_view packed, Unawaited& unawaited) {
   const StreamId stream = streams_.enter(header, request.stream);
@@ -155,7 +189,7 @@ Status Launcher::launch(const wire::Header& header, const wire::Launch& request,
     return status_of_refusal(refusal->fault);
   }
   const std::vector<const Buffer*> mirrored = fill_mirrors(call, header.thread);
-  log_.count_launch();
+  log_.count_launch(call.shape.grid.count());
   const std::size_t carried = engine_.carried().size();
   sim::Launch launch{call.shape, static_cast<std::uint32_t>(request.shared),
                      call.arguments.bytes()};
@@ -164,71 +198,54 @@ Status Launcher::launch(const wire::Header& header, const wire::Launch& request,
   launch.limits.stack_bytes = request.stack_bytes;
   launch.limits.heap_bytes = request.heap_bytes;
   launch.limits.printed_bytes -= std::min(launch.limits.printed_bytes, unawaited.printed.size());
-  // The host can read what it shares at any time.
-  const auto is_output = [&](const sim::Region& region, std::uint64_t offset) {
-    const Buffer* buffer = buffers_.find(region.start);
-    return buffer != nullptr && buffer->host_can_reach() && buffer->starts_value(offset);
-  };
-  engine::LaunchOptions options{
-      .schedule = settings_.schedule,
-      .checks = settings_.check_races ? Checks::all : Checks::all_but_races,
-      .may_reverse = ++kernel.launches <= kReversedLaunches,
-      .abandon = [&](std::uint64_t done) { return should_abandon(call, done); },
-      .is_output = is_output,
-      .observers = {{check::Run::debug, {&observer}}}};
-  if (lab_ != nullptr) lab_->before_launch(header, kernel, launch, options);
-  engine::Outcome outcome =
-      settings_.profiling == nullptr
-          ? engine_.launch(kernel.builds, launch, options)
-          : settings_.profiling->launch(
-                engine_, buffers_, {kernel, launch, call.arguments, sites_.find(call.trace).line},
-                options, observer, log_);
-  if (settings_.progress != nullptr) settings_.progress->clear();
-
-  bool hangs = false;
-  for (check::Finding& finding : outcome.findings) {
-    add_host_facts(call, finding);
-    log_.add(finding);
-    hangs |= finding.kind == check::Kind::timeout && finding.fault != Fault::endless_recursion;
-    if (finding.fault != Fault::too_many_steps && finding.fault != Fault::output_flood &&
-        finding.fault != Fault::endless_barrier_loop) {
-      continue;
-    }
-    if (lab_ == nullptr)
-      log_.note("If the kernel is only slow, raise --limit, or lift it with --limit 0.");
-  }
-  for (const check::Finding& note : outcome.notes) log_.add(note);
-  std::vector<sim::Address> read;
-  std::vector<sim::Address> written;
-  for (const auto& [start, use] : observer.uses()) {
-    if (use.read) read.push_back(start);
-    if (use.written) written.push_back(start);
-  }
-  log_.pass_on_origins(read, written, outcome.notes);
-  for (check::Finding& finding : std::span(engine_.carried()).subspan(carried)) {
-    add_host_facts(call, finding);
-    const Buffer* buffer = buffers_.find(finding.uses.at(0).address);
-    if (buffer != nullptr && !buffer->is_variable() && !buffer->host_can_reach()) {
-      log_.add_unless_copied_back(finding);
-    }
-  }
-  follow_up(call, observer, outcome.findings.empty());
-  Footprint footprint = observer.take_footprint();
-  copy_from_mirrors(call, mirrored, observer, footprint);
   const sim::Program& program = *kernel.builds.debug();
-  streams_.issue({.kind = Operation::Kind::launch,
-                  .call = header,
-                  .stream = stream,
-                  .kernel = kernel.name,
-                  .shape = call.shape,
-                  .module = &program.module(),
-                  .has_fence = program.code().has_fence,
-                  .has_system_scope = kernel.has_system_scope},
-                 std::move(footprint));
+  const Operation operation{.kind = Operation::Kind::launch,
+                            .call = header,
+                            .stream = stream,
+                            .kernel = kernel.name,
+                            .shape = call.shape,
+                            .module = &program.module(),
+                            .has_fence = program.code().has_fence,
+                            .has_system_scope = kernel.has_system_scope};
+  const Repeats::Call repeat{
+      &kernel,          call.shape,        launch.dynamic_shared, request.stack_bytes,
+      launch.arguments, streams_.changes()};
+  Footprint footprint;
+  if (const Footprint* same = repeats_.footprint_of(repeat)) {
+    footprint.add(*same);
+    streams_.issue(operation, std::move(footprint));
+    return Status::success;
+  }
+
+  const PartialCheck::Launch part{kernel, launch};
+  const auto sample =
+      partial_ != nullptr ? partial_->before_launch(part, settings_.schedule) : nullptr;
+  launch.blocks = sample.get();
+  engine::LaunchOptions options = options_for(call, observer, sample.get());
+  if (lab_ != nullptr) lab_->before_launch(header, kernel, launch, options);
+  engine::Outcome outcome;
+  if (settings_.profiling != nullptr) {
+    outcome = settings_.profiling->launch(
+        engine_, buffers_, {kernel, launch, call.arguments, sites_.find(call.trace).line}, options,
+        observer, log_);
+  } else if (partial_ == nullptr || sample) {
+    outcome = engine_.launch(kernel.builds, launch, options);
+  }
+  if (settings_.progress != nullptr) settings_.progress->clear();
+  footprint = observer.take_footprint();
+  if (partial_ != nullptr && !Interruption::happened())
+    partial_->after_launch(part, sample.get(), footprint, outcome);
+  log_outcome(call, observer, carried, outcome);
+  if (lab_ == nullptr) repeats_.note(repeat, outcome, observer, footprint);
+  copy_from_mirrors(call, mirrored, observer, footprint);
+  streams_.issue(operation, std::move(footprint));
   unawaited.printed += outcome.printed;
 
   if (!outcome.problem.empty()) log_.give_up(call.text() + ": " + outcome.problem);
   if (lab_ != nullptr) lab_->after_launch(header, kernel, launch, observer, outcome);
+  const bool hangs = std::ranges::any_of(outcome.findings, [](const check::Finding& finding) {
+    return finding.kind == check::Kind::timeout && finding.fault != Fault::endless_recursion;
+  });
   if (hangs || outcome.status == engine::Outcome::Status::unjudged) throw Stop();
   if (unawaited.fault == Status::success) unawaited.fault = status_of(outcome.gpu_fault);
   return Status::success;

@@ -9,7 +9,10 @@
 #include "engine/engine.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/launch_observer.hpp"
+#include "runtime/launch_watch.hpp"
 #include "runtime/page_guards.hpp"
+#include "runtime/partial_check.hpp"
+#include "runtime/repeats.hpp"
 #include "runtime/streams.hpp"
 
 namespace clinic::runtime {
@@ -25,7 +28,7 @@ class LabCall;
 class Launcher {
  public:
   Launcher(const Settings& settings, engine::Engine& engine, Buffers& buffers, Streams& streams,
-           PageGuards& guards, Sites& sites, FindingLog& log, LabCall* lab)
+           PageGuards& guards, Sites& sites, FindingLog& log, LabCall* lab, PartialCheck* partial)
       : settings_(settings),
         engine_(engine),
         buffers_(buffers),
@@ -33,11 +36,14 @@ class Launcher {
         guards_(guards),
         sites_(sites),
         log_(log),
-        lab_(lab) {}
+        lab_(lab),
+        partial_(partial) {}
 
   // Throws `Stop` if the kernel does not end, or cannot be run, and `EarlyReply` if not yet.
   wire::Status launch(const wire::Header& header, const wire::Launch& request, Kernel& kernel,
                       std::string_view packed, Unawaited& unawaited);
+
+  void device_reset() { repeats_.forget(); }
 
  private:
   struct Call {
@@ -50,7 +56,10 @@ class Launcher {
   };
 
   sim::Address fresh_grid_workspace();
-  bool should_abandon(const Call& call, std::uint64_t blocks_done);
+  engine::LaunchOptions options_for(const Call& call, LaunchObserver& observer,
+                                    BlockSample* sample);
+  void log_outcome(const Call& call, const LaunchObserver& observer, std::size_t carried_before,
+                   engine::Outcome& outcome);
   void add_host_facts(const Call& call, check::Finding& finding);
   void follow_up(const Call& call, const LaunchObserver& observer, bool clean);
   std::vector<const Buffer*> fill_mirrors(const Call& call, wire::Word thread);
@@ -65,8 +74,10 @@ class Launcher {
   Sites& sites_;
   FindingLog& log_;
   LabCall* lab_;
+  PartialCheck* partial_;
+  LaunchWatch watch_{settings_, buffers_, log_};
+  Repeats repeats_;
   std::set<wire::Word> filling_mirrors_;  // the threads that were told to
-  std::uint64_t questions_ = 0;
   sim::Address grid_workspace_ = 0;
 };
 

@@ -21,8 +21,6 @@ bool defines(const ptx::Module& module, std::string_view kernel) {
 void note_abilities(const sim::Program& program, Kernel& kernel) {
   for (const auto& routine : program.code().routines) {
     if (!routine) continue;
-    kernel.uses_heap |= routine->builtin == sim::Routine::Builtin::allocate ||
-                        routine->builtin == sim::Routine::Builtin::release;
     for (const ptx::Instruction& instruction :
          program.module().functions[routine->function].instructions) {
       kernel.has_system_scope |= support::contains(instruction.opcode, ".sys");
@@ -133,7 +131,6 @@ Kernel* Modules::kernel(wire::Word function) {
 
 void Modules::reset_variables() {
   for (const auto& [variable, bytes] : first_values_) {
-    variable->separate();
     buffers_.clear(*variable);
     std::ranges::copy(bytes, variable->data);
   }

@@ -20,7 +20,6 @@ struct Kernel {
   engine::KernelLimits limits;
   std::vector<wire::Word> parameter_sizes;
   std::uint64_t launches = 0;
-  bool uses_heap = false;
   bool has_system_scope = false;  // in any atomic or fence
 };
 

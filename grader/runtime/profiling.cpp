@@ -92,7 +92,8 @@ void Profiling::follow_data(Buffers& buffers, const Call& call, const LaunchObse
     if (buffer == nullptr || !buffer->host_can_reach()) continue;
     if (!is_lab_ && buffer->memory == wire::Memory::managed) continue;
     const auto bytes =
-        std::min(buffer->size, static_cast<std::uint64_t>(use.bytes / launched.simulated));
+        std::min(buffer->size,
+                 static_cast<std::uint64_t>(static_cast<double>(use.bytes) / launched.simulated));
     profile_.add(
         {HostCost::Kind::transfer, call.line, 1, bytes, transfer_time(bytes, true, use.written)});
   }

@@ -21,13 +21,18 @@ Server::Server(const Settings& settings, const Built& built, Sites& sites, Findi
                const LabCase* lab)
     : sites_(sites),
       log_(log),
+      settings_(settings),
       profiling_(settings.profiling),
       buffers_(engine_.memory(), settings, lab == nullptr ? 0 : lab->capacity(), sites, log),
       modules_(built, buffers_, sites, log),
       streams_(buffers_, sites, log, settings.profiling),
       lab_(lab == nullptr ? nullptr
                           : std::make_unique<LabCall>(*lab, buffers_, streams_, host_, sites, log)),
-      launcher_(settings, engine_, buffers_, streams_, host_.guards(), sites, log, lab_.get()) {
+      partial_(settings.sample_time
+                   ? std::make_unique<PartialCheck>(*settings.sample_time, buffers_, log)
+                   : nullptr),
+      launcher_(settings, engine_, buffers_, streams_, host_.guards(), sites, log, lab_.get(),
+                partial_.get()) {
   if (lab != nullptr) modules_.use_only(lab->code);
 }
 
@@ -40,6 +45,7 @@ std::string Server::answer(std::string_view message) {
     call.call[sizeof call.call - 1] = '\0';
     if (stopped_) throw Stop();
     if (lab_) lab_->admit(call);
+    if (partial_) partial_->call_begins();
     if (profiling_ != nullptr) profiling_->called(call, sites_);
     Answer made;
     try {
@@ -47,12 +53,15 @@ std::string Server::answer(std::string_view message) {
     } catch (const EarlyReply& early) {
       made = {early.reply};
     }
-    if (streams_.take_wait()) made.printed += reveal();
+    const bool has_waited = streams_.take_wait();
+    if (has_waited) made.printed += reveal();
     host_.update(call);
+    if (partial_) partial_->call_ends(has_waited);
     answer = std::move(made);
   } catch (const Stop&) {
   } catch (const std::bad_alloc&) {
-    log_.cannot_judge("The simulator ran out of memory. Try a smaller size, or --no-races.");
+    log_.cannot_judge(
+        fmt::format("The simulator ran out of memory. {}", settings_.advice_on_size()));
   } catch (const std::exception& error) {
     log_.cannot_judge(fmt::format("The simulator failed: {}.", error.what()));
   }
@@ -189,7 +198,7 @@ Server::Answer Server::describe(const wire::Describe& request) {
   if (buffer != nullptr && request.is_for_kernels != 0) buffer->has_device_pointer = true;
   const bool is_live = buffer != nullptr && !buffer->freed_at;
   return {{.first = static_cast<wire::Word>(is_live ? buffer->memory : wire::Memory::pageable),
-           .second = wire::kDeviceBytes - buffers_.bytes_in_use()}};
+           .second = wire::kDeviceBytes - std::min(buffers_.bytes_in_use(), wire::kDeviceBytes)}};
 }
 
 // Each of these requests starts with the kernel's function.
@@ -215,7 +224,8 @@ Server::Answer Server::about_kernel(const wire::Header& call, support::MessageRe
   } else {
     const auto launch = request.get<wire::Launch>();
     answer.reply.status = launcher_.launch(call, launch, *kernel, request.rest(), unawaited_);
-    answer.reply.first = answer.reply.status == Status::success && kernel->uses_heap ? 1 : 0;
+    const bool uses_heap = kernel->builds.debug()->code().uses_heap;
+    answer.reply.first = answer.reply.status == Status::success && uses_heap ? 1 : 0;
   }
   return answer;
 }
@@ -235,6 +245,7 @@ void Server::reset(const wire::Header& call) {
   events_.destroy_all();
   buffers_.release_all(call.trace);
   modules_.reset_variables();
+  launcher_.device_reset();
   engine_.memory().heap_in_use() = 0;
 }
 

@@ -61,6 +61,7 @@ class Server {
 
   Sites& sites_;
   FindingLog& log_;
+  const Settings& settings_;
   Profiling* profiling_;
   engine::Engine engine_;
   Buffers buffers_;
@@ -69,8 +70,10 @@ class Server {
   Events events_{streams_, sites_, log_};
   HostMemory host_{buffers_, streams_, log_};
   Allocations allocations_{buffers_, streams_, host_.guards()};
-  std::unique_ptr<LabCall> lab_;  // null in `check`
-  Copies copies_{buffers_, streams_, host_.guards(), sites_, log_, engine_.carried(), lab_.get()};
+  std::unique_ptr<LabCall> lab_;           // null in `check`
+  std::unique_ptr<PartialCheck> partial_;  // null without `--sample`
+  Copies copies_{buffers_, streams_,          host_.guards(), sites_,
+                 log_,     engine_.carried(), lab_.get(),     partial_.get()};
   Launcher launcher_;
 
   Unawaited unawaited_;

@@ -34,6 +34,8 @@ std::optional<std::uint64_t> StreamRaces::digest_of(const Entry& entry) const {
   const std::uint64_t first = entry.bytes.first();
   const std::byte* values = contents_(entry.use.page + first);
   if (values == nullptr) return std::nullopt;
+  if (entry.bytes.is_whole())
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(values), PageBytes::kSize});
   std::uint64_t digest = 0;
   for (std::uint64_t at = first; at < entry.bytes.end(); ++at) {
     if (entry.bytes.holds(at))

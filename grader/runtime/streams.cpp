@@ -97,6 +97,10 @@ Issued Streams::issue(Operation operation, Footprint footprint) {
   for (const StreamConflict& conflict : races_.add(issued, std::move(footprint))) report(conflict);
   order_.return_from(issued);
   if (order_.finished().holds(order_.everything())) races_.forget(0, ~sim::Address{0});
+  using enum Operation::Kind;
+  const bool writes = issued->kind == copy ? issued->direction != wire::Direction::to_host
+                                           : issued->kind == fill || issued->kind == release;
+  changes_ += writes ? 1 : 0;
   has_waited_ |= issued->wait != HostWait::none;
   if (profiling_ != nullptr) profiling_->issued(*issued, sites_.find(issued->call.trace).line);
   return issued;

@@ -63,6 +63,9 @@ class Streams {
   StreamRaces& races() { return races_; }
   HostFunctions& functions() { return functions_; }
 
+  // How many copies, fills and frees have changed the device's memory.
+  [[nodiscard]] std::uint64_t changes() const { return changes_; }
+
  private:
   struct Stream {
     check::StreamName name;
@@ -88,6 +91,7 @@ class Streams {
   std::map<wire::Word, StreamId> per_thread_;  // by thread
   std::uint64_t created_ = 0;
   std::uint64_t polls_behind_function_ = 0;
+  std::uint64_t changes_ = 0;
   bool has_waited_ = false;
 };
 

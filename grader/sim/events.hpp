@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -43,6 +44,8 @@ struct Access {
   bool compares = false;  // it is a compare-and-swap
   bool changes = false;   // it left another value than it found
   Mask stored = 0;        // the lanes that did write
+
+  bool is_consecutive = false;  // It is known that all 32 lanes have one place after another.
 };
 
 // An access that the machine refused. Bytes out of bounds read as 0, and a write is dropped.
@@ -179,13 +182,30 @@ struct Stretch {
   std::uint32_t end = 0;
 };
 
-// Follows a launch instruction by instruction, and chooses its blocks.
-class Follower {
+// Chooses the blocks that a machine runs, in place of the launch's schedule.
+class BlockSource {
  public:
-  virtual ~Follower() = default;
+  virtual ~BlockSource() = default;
 
   // By rank, and each at most once; none ends the launch. It `is_needed` if the others wait for it.
   virtual std::optional<std::uint32_t> next_block(bool is_needed) = 0;
+
+  // Before each run of the launch.
+  virtual void rewind() {}
+
+  // Whether all that it has given and would give are the grid's blocks, in the schedule's order.
+  virtual bool takes_all() { return false; }
+
+  // For a machine that shares global memory with others. These come before an atomic there, and
+  // before an unwritten value is stored there.
+  virtual void before_atomic() {}
+  virtual void before_unwritten_store() {}
+};
+
+// Follows a launch instruction by instruction.
+class Follower {
+ public:
+  virtual ~Follower() = default;
 
   // Before the last instruction is carried out, so the events up to the next stretch are its own.
   virtual void ran(const Stretch& /*stretch*/) {}
@@ -204,6 +224,11 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
+  // An observer that can start afresh and be split lets a launch be tried more than once, and on
+  // many cores. Each twin sees some of the blocks, and is then absorbed.
+  [[nodiscard]] virtual std::unique_ptr<Observer> twin() const { return nullptr; }
+  virtual void absorb(Observer& /*twin*/) {}
+
   // All three stay alive until the launch has ended.
   virtual void launch_started(const Program& /*program*/, const Memory& /*memory*/,
                               const Launch& /*launch*/) {}
@@ -211,6 +236,8 @@ class Observer {
 
   virtual void block_started(Resident /*resident*/) {}
   virtual void block_ended(Resident /*resident*/) {}
+
+  [[nodiscard]] virtual bool watches_accesses() const { return true; }
   virtual void accessed(const Access& /*access*/) {}
 
   // This event is so frequent that it is only sure to be told to those that ask.

@@ -6,38 +6,6 @@
 #include <utility>
 
 namespace clinic::sim {
-namespace {
-
-std::shared_ptr<Region> copy_of(const std::shared_ptr<Region>& original) {
-  if (original->freed) return original;  // It never changes again.
-  Region& region = *original;
-  auto copy = std::make_shared<Region>(Region{.name = region.name,
-                                              .element_size = region.element_size,
-                                              .space = region.space,
-                                              .read_only = region.read_only,
-                                              .on_heap = region.on_heap,
-                                              .freed = region.freed,
-                                              .start = region.start,
-                                              .size = region.size,
-                                              .data = region.data,
-                                              .used = region.used,
-                                              .shares_bytes = true,
-                                              .is_copy = true});
-  region.shares_bytes = true;
-  region.copy = copy;
-  return copy;
-}
-
-}  // namespace
-
-void Region::separate() {
-  shares_bytes = false;
-  if (const auto other = std::exchange(copy, {}).lock()) other->separate();
-  if (!std::exchange(is_copy, false)) return;
-  pages = support::Zeros<std::byte>(size);
-  std::copy_n(data, std::min(used, size), pages.data());
-  data = pages.data();
-}
 
 void Region::own(std::uint64_t bytes) {
   storage.resize(bytes);
@@ -52,7 +20,6 @@ void Region::fill_with_garbage() {
 }
 
 void Region::free() {
-  separate();
   freed = true;
   size = 0;
   data = nullptr;
@@ -64,7 +31,7 @@ void Region::free() {
 Region& Memory::add(Region region) {
   if (next_slot() == kSpareSlots) throw std::length_error("too many buffers");
   region.start = start_of(next_slot());
-  return *regions_.emplace_back(std::make_shared<Region>(std::move(region)));
+  return *regions_.emplace_back(std::make_unique<Region>(std::move(region)));
 }
 
 Region& Memory::map(Region region, std::uint64_t margin) {
@@ -72,7 +39,7 @@ Region& Memory::map(Region region, std::uint64_t margin) {
   const Address end = region.start + region.size + margin;
   auto old = mapped_.upper_bound(first);
   while (old != mapped_.end() && old->second.first < end) old = mapped_.erase(old);
-  Mapping& mapping = mapped_[end] = {first, std::make_shared<Region>(std::move(region))};
+  Mapping& mapping = mapped_[end] = {first, std::make_unique<Region>(std::move(region))};
   return *mapping.region;
 }
 
@@ -80,16 +47,6 @@ Region* Memory::find_mapped(Address address) const {
   const auto found = mapped_.upper_bound(address);
   if (found == mapped_.end() || address < found->second.first) return nullptr;
   return found->second.region.get();
-}
-
-Memory Memory::copy() {
-  Memory copy;
-  copy.heap_in_use_ = heap_in_use_;
-  for (const auto& region : regions_) copy.regions_.push_back(copy_of(region));
-  for (const auto& [end, mapping] : mapped_) {
-    copy.mapped_[end] = {mapping.first, copy_of(mapping.region)};
-  }
-  return copy;
 }
 
 void Memory::for_each(const std::function<void(Region&)>& visit) {

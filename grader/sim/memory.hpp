@@ -14,12 +14,15 @@
 #include "ptx/module.hpp"
 #include "sim/address.hpp"
 #include "sim/definedness.hpp"
+#include "support/sparse.hpp"
 #include "support/zeros.hpp"
 
 namespace clinic::sim {
 
 // What unwritten memory holds: a large number in any type, and never zero.
 inline constexpr std::byte kGarbage{0x5b};
+
+struct SavedPage;
 
 // One buffer, variable or shared array.
 struct Region {
@@ -40,12 +43,7 @@ struct Region {
   support::Zeros<std::byte> pages;  // of a variable, which can be huge and hardly used
   std::uint64_t used = kAllUsed;    // until it is written: bytes from here on are zero
   Definedness definedness;
-
-  // A region and its copy share their bytes until `separate` is called, before either is written.
-  bool shares_bytes = false;
-  bool is_copy = false;
-  std::weak_ptr<Region> copy;
-  void separate();
+  support::Sparse<SavedPage*>* saved_pages = nullptr;  // a `Journal`'s
 
   [[nodiscard]] bool is_untouched_variable() const { return used != kAllUsed; }
 
@@ -72,9 +70,8 @@ class Memory {
   // Gives their initial values to those of the module's variables whose slots are not in use yet.
   void add_variables(const ptx::Module& module, std::span<const Slot> slots);
 
-  // The same regions, all counting as written. Only those that either side goes on to write are
-  // really copied. This object must outlive the copy, and has one copy at a time.
-  [[nodiscard]] Memory copy();
+  // Takes away the regions that `add` has put in that slot and after it.
+  void remove_from(Slot first) { regions_.resize(first - kGlobalSlots); }
 
   void for_each(const std::function<void(Region&)>& visit);
 
@@ -90,12 +87,12 @@ class Memory {
  private:
   struct Mapping {
     Address first = 0;
-    std::shared_ptr<Region> region;
+    std::unique_ptr<Region> region;
   };
 
   [[nodiscard]] Region* find_mapped(Address address) const;
 
-  std::vector<std::shared_ptr<Region>> regions_;
+  std::vector<std::unique_ptr<Region>> regions_;
   std::map<Address, Mapping> mapped_;  // by the address that follows
   std::uint64_t heap_in_use_ = 0;
 };

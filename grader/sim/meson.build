@@ -15,6 +15,7 @@ module = {
     'decode/simplify.cpp',
     'decode/synchronisation.cpp',
     'definedness.cpp',
+    'journal.cpp',
     'machine/access.cpp',
     'machine/barrier.cpp',
     'machine/block_dispatcher.cpp',

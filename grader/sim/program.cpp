@@ -22,6 +22,9 @@ Program::Program(std::shared_ptr<const ptx::Module> module, const std::string& k
   linker.need(kernel_);
   while (const auto function = linker.next_needed()) {
     code_.routines[*function] = std::make_unique<Routine>(decode::routine(linker, *function));
+    const Routine::Builtin builtin = code_.routines[*function]->builtin;
+    code_.uses_heap |=
+        builtin == Routine::Builtin::allocate || builtin == Routine::Builtin::release;
     for (const Call& call : code_.routines[*function]->calls) {
       if (!call.function) linker.need_pointed_at();
     }
@@ -32,13 +35,14 @@ Program::Program(std::shared_ptr<const ptx::Module> module, const std::string& k
           instruction.replaces || (is_atomic(instruction.action) && instruction.op != Op::atomic);
       code_.has_non_coherent_load |= instruction.non_coherent;
       code_.has_exchange |= instruction.op == Op::collective && instruction.out[0] != 0;
-      code_.reads_active_mask |= instruction.op == Op::special &&
-                                 static_cast<Special>(instruction.mode) == Special::active_mask;
+      const auto reads = [&](Special special) {
+        return instruction.op == Op::special && static_cast<Special>(instruction.mode) == special;
+      };
+      code_.reads_active_mask |= reads(Special::active_mask);
+      code_.reads_clock |= reads(Special::clock) || reads(Special::timer);
       code_.has_compare_and_swap |= instruction.compares;
       code_.has_copy |= instruction.op == Op::copy;
-      code_.has_gate |= instruction.op == Op::mbarrier ||
-                        (instruction.op == Op::barrier &&
-                         (instruction.in[2].row != 0 || instruction.in[2].constant != 0));
+      code_.has_gate |= instruction.op == Op::mbarrier || instruction.counts_threads();
     }
   }
 }

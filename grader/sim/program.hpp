@@ -41,6 +41,8 @@ struct Code {
   bool has_non_coherent_load = false;
   bool has_exchange = false;  // a shuffle, vote, match or reduction
   bool reads_active_mask = false;
+  bool reads_clock = false;
+  bool uses_heap = false;
   bool has_gate = false;         // a barrier with a count of threads, or an mbarrier
   bool has_copy = false;         // an asynchronous one
   bool has_wide_access = false;  // a vector or 64-bit one, other than to local memory

@@ -128,6 +128,10 @@ struct Instruction {
   bool replaces = false;                // the old value has no part in the new one
   bool bitwise = false;                 // each old bit has a part only in its own place
   std::array<alu::Update, 2> atomic{};  // in global memory, and in shared
+
+  [[nodiscard]] bool counts_threads() const {
+    return op == Op::barrier && (in[2].row != 0 || in[2].constant != 0);
+  }
 };
 
 struct Call {

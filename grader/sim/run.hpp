@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,12 @@
 #include "sim/shape.hpp"
 
 namespace clinic::sim {
+
+class Journal;
+
+namespace machine {
+struct Machine;
+}
 
 // Deeper than any GPU's stack goes by default.
 inline constexpr std::uint32_t kDeepestCall = 2048;
@@ -50,6 +57,9 @@ struct Launch {
 
   // With one, warps take short turns, so that their accesses mingle as on a GPU.
   Follower* follower = nullptr;
+
+  BlockSource* blocks = nullptr;
+  Journal* journal = nullptr;
 };
 
 struct Ending {
@@ -65,7 +75,8 @@ struct Ending {
     not_cooperative,  // and yet the grid synchronises
     failed_assert,    // `detail` is the condition
     unsupported,      // `detail` is what, and `call` the library function that leads there
-    abandoned,
+    abandoned,  // as was asked, or where a value that skipped blocks left unknown would steer it
+    running,    // It has not ended yet.
   };
   Kind kind = Kind::finished;
   Thread thread;
@@ -76,6 +87,7 @@ struct Ending {
   Line circled_barrier;  // that a block which does not end keeps passing
   std::uint64_t steps = 0;
   std::uint64_t work = 0;  // steps as the limits count them
+  std::uint64_t blocks_done = 0;
   std::string printed;
   Line lone_mask;  // of the first `__activemask()` that named fewer lanes than were there
   Line full_heap;  // of the first `malloc()` that the heap had no room for
@@ -88,8 +100,24 @@ struct Ending {
   std::vector<Context> contexts;
 };
 
-// Each event reaches the observers in their order.
-Ending run(const Program& program, Memory& memory, const Launch& launch,
-           std::span<Observer* const> observers);
+class Run {
+ public:
+  // Each event reaches the observers in their order. All four must outlive this.
+  Run(const Program& program, Memory& memory, const Launch& launch,
+      std::span<Observer* const> observers);
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run();
+
+  Ending to_end();
+
+  // These are for the callbacks of a run that is under way.
+  [[nodiscard]] Ending so_far() const;
+  [[nodiscard]] std::uint64_t steps() const;
+  [[nodiscard]] bool has_printed() const;
+
+ private:
+  std::unique_ptr<machine::Machine> machine_;
+};
 
 }  // namespace clinic::sim

@@ -40,9 +40,9 @@ Array describe(const check::Element& first) {
 void take_contents(const sim::Region& region, Array& array) {
   array.address = region.start;
   array.start.assign(region.data, region.data + region.size);
-  const std::uint8_t* bits = region.definedness.bits();
-  for (std::int64_t i = 0; bits != nullptr && i < array.count; ++i) {
-    array.left_unwritten.push_back(bits[i * array.element_size] != 0);
+  const sim::Definedness& definedness = region.definedness;
+  for (std::int64_t i = 0; definedness.written() != nullptr && i < array.count; ++i) {
+    array.left_unwritten.push_back(definedness.unwritten_at(i * array.element_size) != 0);
     array.starts_unwritten |= array.left_unwritten.back();
   }
 }

@@ -21,12 +21,8 @@ std::int64_t index_in(const Array& array, sim::Address address) {
 Value value_in(const sim::Region& region, const Array& array, std::int64_t index) {
   if (!array.holds(index)) return {};
   const std::int64_t at = index * array.element_size;
-  if (const std::uint8_t* bits = region.definedness.bits()) {
-    const auto is_set = [](std::uint8_t flags) { return flags != 0; };
-    if (std::any_of(bits + at, bits + at + array.element_size, is_set)) {
-      return {Value::State::garbage};
-    }
-  }
+  const std::uint64_t end = at + array.element_size;
+  if (region.definedness.next_unwritten(at, end) != end) return {Value::State::garbage};
   return array.type ? Value{Value::State::known, array.type->number(region.data + at)} : Value{};
 }
 

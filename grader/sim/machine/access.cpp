@@ -1,6 +1,7 @@
 // Loads, stores and atomics: from addresses to regions, and then bytes and their definedness.
 #include <cstring>
 
+#include "sim/journal.hpp"
 #include "sim/machine/step.hpp"
 
 namespace clinic::sim::machine {
@@ -54,7 +55,25 @@ struct Part {
   Target target;
   Actors by;
   Row offsets;
+  bool is_consecutive = false;
 };
+
+// Calls `visit(lane, offset)`, in a loop that is vectorised for consecutive places of type T.
+template <class T>
+[[gnu::always_inline]] inline void for_places(const Part& part, auto visit) {
+  if (part.is_consecutive && sizeof(T) < sizeof(Word)) {
+    const Word first = part.offsets[0];
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
+    for (Word lane = 0; lane < kWarpSize; ++lane) visit(lane, first + lane * sizeof(T));
+  } else if (part.by.lanes == kAllLanes) {
+#pragma GCC unroll 8
+    for (Word lane = 0; lane < kWarpSize; ++lane) visit(lane, part.offsets[lane]);
+  } else {
+    for (const unsigned lane : Lanes(part.by.lanes)) visit(lane, part.offsets[lane]);
+  }
+}
 
 template <class T>
 Word read(const void* bytes) {
@@ -71,7 +90,6 @@ void write(void* bytes, Word word) {
 
 Origin origin_of(const Part& part, unsigned lane, Word offset, Word bits) {
   offset += std::countr_zero(bits) / 8;
-  if (const auto* stored = part.target.region->definedness.stored_at(offset)) return stored->origin;
   Origin origin{Origin::Kind::memory, part.by.line, part.by.thread(lane),
                 part.target.start + offset};
   if (const Context* frame = part.target.frame) {
@@ -80,56 +98,66 @@ Origin origin_of(const Part& part, unsigned lane, Word offset, Word bits) {
     origin.kind = Origin::Kind::local;
     origin.where = Word{frame->routine->function} << 32 | (local - frame->first_local);
   }
-  return origin;
+  return part.target.region->definedness.origin_at(offset, origin);
 }
 
 template <class T>
 void load(const WarpStep& step, const Part& part, std::uint32_t row, Word skip) {
   const Region& region = *part.target.region;
   const std::byte* data = region.data + skip;
+  const std::uint8_t* written = region.definedness.written();
   Row& out = step.frame.row(row);
-  for_lanes(part.by.lanes, [&](Word lane) { out[lane] = read<T>(data + part.offsets[lane]); });
   step.frame.mark_written(row, part.by.lanes);
-  const std::uint8_t* unwritten = region.definedness.bits();
-  if (unwritten == nullptr) return;
-  Word any = 0;
-  for_lanes(part.by.lanes,
-            [&](Word lane) { any |= read<T>(unwritten + skip + part.offsets[lane]); });
-  for (const unsigned lane : Lanes(any == 0 ? 0 : part.by.lanes)) {
+  if (written == nullptr)
+    return for_places<T>(part, [&](Word lane, Word at) { out[lane] = read<T>(data + at); });
+  written += skip;
+  Word all = ~Word{0};
+  for_places<T>(part, [&](Word lane, Word at) {
+    out[lane] = read<T>(data + at);
+    all &= read<std::make_signed_t<T>>(written + at);
+  });
+  if (all == ~Word{0}) [[likely]]
+    return;
+  for (const unsigned lane : Lanes(part.by.lanes)) {
     const Word offset = part.offsets[lane] + skip;
-    if (const Word bits = read<T>(unwritten + offset); bits != 0) [[unlikely]] {
+    const Word unwritten = region.definedness.unwritten_at(offset, sizeof(T));
+    if (const Word bits = read<T>(&unwritten); bits != 0)
       step.frame.set_detail(row, lane, {bits, origin_of(part, lane, offset, bits)});
-    }
   }
 }
 
 template <class T>
-void store_unwritten(const Part& part, Word offset, const Unwritten& value) {
-  Definedness& definedness = part.target.region->definedness;
+void store_unwritten(const WarpStep& step, const Part& part, Word offset, const Unwritten& value) {
+  Region& region = *part.target.region;
   if (value.bits != 0) {
-    definedness.cover(part.target.region->size);
-    definedness.remember(offset, sizeof(T), {value.origin, part.by.line});
+    const bool is_global = region.space == Region::Space::global;
+    BlockSource* blocks = step.machine.launch.blocks;
+    if (blocks != nullptr && is_global) blocks->before_unwritten_store();
+    region.definedness.cover(region.size);
+    if (is_global && value.origin.kind == Origin::Kind::skipped) {
+      region.definedness.store_skipped(offset, sizeof(T));
+    } else {
+      region.definedness.remember(offset, sizeof(T), {value.origin, part.by.line});
+    }
   }
-  if (definedness.bits() != nullptr) write<T>(definedness.bits() + offset, value.bits);
+  region.definedness.set_unwritten(offset, sizeof(T), value.bits);
 }
 
 template <class T>
 void store(const WarpStep& step, const Part& part, Ref value, Word skip) {
-  Region& region = *part.target.region;
+  const Region& region = *part.target.region;
   std::byte* data = region.data + skip;
   const Row& values = step.frame[value];
-  Word changed = 0;
-  std::uint8_t* unwritten = region.definedness.bits();
-  for_lanes(part.by.lanes, [&](Word lane) {
-    const Word offset = part.offsets[lane];
-    const Word word = values[lane];
-    changed |= read<T>(data + offset) ^ static_cast<T>(word);
-    write<T>(data + offset, word);
-    if (unwritten != nullptr) write<T>(unwritten + skip + offset, 0);
+  T changed = 0;
+  for_places<T>(part, [&](Word lane, Word at) {
+    changed |= static_cast<T>(read<T>(data + at) ^ values[lane]);
+    write<T>(data + at, values[lane]);
   });
+  if (std::uint8_t* written = region.definedness.written())
+    for_places<T>(part, [&](Word /*lane*/, Word at) { write<T>(written + skip + at, ~Word{0}); });
   if (changed != 0 && part.target.frame == nullptr) ++step.machine.changes;
   for (const unsigned lane : Lanes(step.frame.unwritten(value) & part.by.lanes)) {
-    store_unwritten<T>(part, part.offsets[lane] + skip,
+    store_unwritten<T>(step, part, part.offsets[lane] + skip,
                        step.frame.detail(value, lane, 8 * sizeof(T), part.by));
   }
 }
@@ -138,8 +166,7 @@ template <class T>
 void update_unwritten(const WarpStep& step, const Part& part, unsigned lane) {
   const Instruction& instruction = step.instruction;
   const Word offset = part.offsets[lane];
-  const std::uint8_t* unwritten = part.target.region->definedness.bits();
-  Unwritten old{.bits = unwritten == nullptr ? 0 : read<T>(unwritten + offset)};
+  Unwritten old{.bits = part.target.region->definedness.unwritten_at(offset, sizeof(T))};
   if (old.bits != 0) old.origin = origin_of(part, lane, offset, old.bits);
 
   Unwritten next = instruction.replaces ? Unwritten{} : old;
@@ -153,7 +180,7 @@ void update_unwritten(const WarpStep& step, const Part& part, unsigned lane) {
     next = {next.bits | operand.bits, next.bits != 0 ? next.origin : operand.origin};
   }
   if (next.bits != 0 && !instruction.replaces && !instruction.bitwise) next.bits = ~Word{0};
-  store_unwritten<T>(part, offset, next);
+  store_unwritten<T>(step, part, offset, next);
   step.frame.set_detail(instruction.out[0], lane, old);
 }
 
@@ -177,9 +204,8 @@ Mask update(const WarpStep& step, const Part& part) {
     if (step.machine.watches_numbers && is_float(instruction.operation.output)) [[unlikely]]
       watch_atomic(step, lane, {old, b[lane]}, next);
     write<T>(region.data + offset, next);
-    const std::uint8_t* unwritten = region.definedness.bits();
     if (has_lane(unwritten_operands, lane) ||
-        (unwritten != nullptr && read<T>(unwritten + offset) != 0)) [[unlikely]] {
+        region.definedness.unwritten_at(offset, sizeof(T)) != 0) [[unlikely]] {
       update_unwritten<T>(step, part, lane);
     } else {
       step.frame.mark_written(instruction.out[0], lane_bit(lane));
@@ -205,39 +231,91 @@ Mask carry_out(const WarpStep& step, const Part& part) {
   return instruction.op == Op::store ? part.by.lanes : 0;
 }
 
-void access_part(const WarpStep& step, Part& part) {
-  const Instruction& instruction = step.instruction;
-  const Word changes = step.machine.changes;
-  if (part.target.frame != nullptr) {
-    const Word first = part.target.first_local;
-    if (Follower* follower = step.machine.launch.follower) {
-      follower->accessed_local(
-          {part.by, nullptr, &part.offsets, instruction.size, instruction.action});
-    }
-    for_lanes(part.by.lanes, [&](Word lane) {
-      part.offsets[lane] = Warp::stack_offset(first + part.offsets[lane], lane);
-    });
+Mask carry_out_by_size(const WarpStep& step, const Part& part) {
+  switch (step.instruction.size) {
+    case 1: return carry_out<std::uint8_t>(step, part);
+    case 2: return carry_out<std::uint16_t>(step, part);
+    case 4: return carry_out<std::uint32_t>(step, part);
+    default: return carry_out<std::uint64_t>(step, part);
   }
-  const Mask stored = instruction.size == 4   ? carry_out<std::uint32_t>(step, part)
-                      : instruction.size == 1 ? carry_out<std::uint8_t>(step, part)
-                      : instruction.size == 2 ? carry_out<std::uint16_t>(step, part)
-                                              : carry_out<std::uint64_t>(step, part);
-  if (part.target.frame != nullptr) return;
-  step.machine.tell(&Observer::accessed,
-                    {.by = part.by,
-                     .region = part.target.region,
-                     .offsets = &part.offsets,
-                     .size = instruction.size,
-                     .action = instruction.action,
-                     .values = {&step.frame[instruction.in[1]], &step.frame[instruction.in[2]]},
-                     .non_coherent = instruction.non_coherent,
-                     .scope = instruction.scope,
-                     .reads = instruction.op != Op::store,
-                     .acquires = instruction.acquires,
-                     .releases = instruction.releases,
-                     .compares = instruction.compares,
-                     .changes = step.machine.changes != changes,
-                     .stored = stored});
+}
+
+void access_local(const WarpStep& step, Part& part) {
+  const Instruction& instruction = step.instruction;
+  if (instruction.op == Op::atomic) [[unlikely]] {
+    end_launch(Ending::Kind::trapped, step.by, "an atomic on a thread's own variable");
+  }
+  if (Follower* follower = step.machine.launch.follower) {
+    follower->accessed_local(
+        {part.by, nullptr, &part.offsets, instruction.size, instruction.action});
+  }
+  const Word first = part.target.first_local;
+  for_lanes(part.by.lanes, [&](Word lane) {
+    part.offsets[lane] = Warp::stack_offset(first + part.offsets[lane], lane);
+  });
+  part.is_consecutive = false;
+  carry_out_by_size(step, part);
+}
+
+void access_region(const WarpStep& step, const Part& part) {
+  const Instruction& instruction = step.instruction;
+  const Launch& launch = step.machine.launch;
+  Region& region = *part.target.region;
+  Access access{.by = part.by,
+                .region = &region,
+                .offsets = &part.offsets,
+                .size = instruction.size,
+                .action = instruction.action,
+                .values = {&step.frame[instruction.in[1]], &step.frame[instruction.in[2]]},
+                .non_coherent = instruction.non_coherent,
+                .scope = instruction.scope,
+                .reads = instruction.op != Op::store,
+                .acquires = instruction.acquires,
+                .releases = instruction.releases,
+                .compares = instruction.compares,
+                .is_consecutive = part.is_consecutive};
+  if (instruction.action != Action::read && region.space == Region::Space::global) {
+    if (launch.blocks != nullptr && is_atomic(instruction.action)) launch.blocks->before_atomic();
+    if (launch.journal != nullptr && writes(instruction.action))
+      launch.journal->save(region, access);
+    if (writes(instruction.action) && region.is_untouched_variable())
+      region.used = Region::kAllUsed;
+  }
+  const Word changes = step.machine.changes;
+  access.stored = carry_out_by_size(step, part);
+  access.changes = step.machine.changes != changes;
+  for (Observer* observer : step.machine.access_watchers) observer->accessed(access);
+}
+
+// Gives the part its offsets, and those of `lanes` that are in bounds and aligned. `end` is the
+// first offset that is not. In this form the loops are vectorised: a lane that strays has the sign
+// bit set in `outside`.
+void place(Part& part, const Row& bases, Word shift, Word end, Word size, Mask lanes) {
+  const Word start = part.target.start;
+  if (lanes == kAllLanes) {
+    Word outside = 0;
+    Word low = 0;
+    Word uneven = 0;
+    Word next = bases[0] + shift;
+    for (Word i = 0; i < kWarpSize; ++i, next += size) {
+      const Word offset = part.offsets[i] = bases[i] + shift;
+      outside |= offset | (end - 1 - offset);
+      low |= offset + start;
+      uneven |= offset ^ next;
+    }
+    part.by.lanes = lanes;
+    part.is_consecutive = uneven == 0;
+    if ((outside >> 63 | (low & (size - 1))) == 0) return;
+  }
+  Word strays = 0;
+  part.offsets = bases;
+  for_lanes(std::popcount(lanes) > kFewLanes ? kAllLanes : lanes, [&](Word i) {
+    const Word offset = part.offsets[i] += shift;
+    const Word outside = offset | (end - 1 - offset) | -((offset + start) & (size - 1));
+    strays |= outside >> 63 << i;
+  });
+  part.by.lanes = lanes & ~strays;
+  part.is_consecutive = false;
 }
 
 void refuse(const WarpStep& step, unsigned lane, Address address, Stray::Reason reason) {
@@ -273,7 +351,7 @@ void access_memory(const WarpStep& step) {
     Part part;
     part.target = target_of(step, address);
     const Word end = part.target.size < size ? 0 : part.target.size - size + 1;
-    if (address - part.target.start >= end || address % size != 0) [[unlikely]] {
+    if (address - part.target.start >= end || (address & (size - 1)) != 0) [[unlikely]] {
       const bool outside = address - part.target.start >= end;
       // An unwritten address has been reported as that, and would only stray as a consequence.
       if (step.frame.detail(instruction.in[0], lane, 64, step.by).bits != 0) {
@@ -283,30 +361,12 @@ void access_memory(const WarpStep& step) {
       rest &= rest - 1;
       continue;
     }
-    if (writes(instruction.action)) {
-      Region& region = *part.target.region;
-      if (region.read_only) refuse(step, lane, address, Stray::Reason::read_only);
-      if (region.shares_bytes) region.separate();
-      region.used = Region::kAllUsed;
-    }
-    if (instruction.op == Op::atomic && part.target.frame != nullptr) [[unlikely]] {
-      end_launch(Ending::Kind::trapped, step.by, "an atomic on a thread's own variable");
-    }
-
-    // In this form the loop is vectorised. A lane that strays has the sign bit set in `stray`.
-    const Word start = part.target.start;
-    const Word shift = instruction.offset - start;
-    Word strays = 0;
-    part.offsets = bases;
-    for_lanes(std::popcount(rest) > kFewLanes ? kAllLanes : rest, [&](Word i) {
-      const Word offset = part.offsets[i] += shift;
-      const Word stray = offset | (end - 1 - offset) | -((offset + start) & (size - 1));
-      strays |= stray >> 63 << i;
-    });
+    if (part.target.region->read_only && writes(instruction.action))
+      refuse(step, lane, address, Stray::Reason::read_only);
     part.by = step.by;
-    part.by.lanes = rest & ~strays;
+    place(part, bases, instruction.offset - part.target.start, end, size, rest);
     rest &= ~part.by.lanes;
-    access_part(step, part);
+    part.target.frame != nullptr ? access_local(step, part) : access_region(step, part);
   }
 }
 

@@ -147,9 +147,7 @@ struct Attendance {
 // It reads no registers, which may be packed.
 bool may_count(const Machine& machine, const Block& block) {
   const auto gives_count = [&](const Group& group) {
-    const Instruction& instruction = machine.contexts.instruction_at(group.position);
-    return instruction.op == Op::barrier &&
-           (instruction.in[2].row != 0 || instruction.in[2].constant != 0);
+    return machine.contexts.instruction_at(group.position).counts_threads();
   };
   return std::ranges::any_of(block.pending.early, &EarlyArrivals::warps) ||
          std::ranges::any_of(block.warps, [&](const Warp& warp) {

@@ -94,8 +94,8 @@ Block* BlockDispatcher::start_next() {
     if (seats_.size() == kTarget.multiprocessors * each) return nullptr;
     free_.push_back(seats_.emplace_back(make_seat()).get());
   }
-  if (Follower* follower = machine_.launch.follower) {
-    const auto rank = follower->next_block(started_ != done_);
+  if (BlockSource* blocks = machine_.launch.blocks) {
+    const auto rank = blocks->next_block(started_ != machine_.blocks_done);
     if (!rank) return nullptr;
     next_rank_ = *rank;
   }
@@ -122,7 +122,7 @@ Block* BlockDispatcher::start_next() {
 void BlockDispatcher::end(Block& block) {
   machine_.tell(&Observer::block_ended, block.resident);
   free_.push_back(&block);
-  ++done_;
+  ++machine_.blocks_done;
 }
 
 }  // namespace clinic::sim::machine

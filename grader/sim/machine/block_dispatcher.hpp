@@ -17,8 +17,6 @@ class BlockDispatcher {
   Block* start_next();
   void end(Block& block);
 
-  [[nodiscard]] std::uint64_t blocks_done() const { return done_; }
-
  private:
   std::unique_ptr<Block> make_seat() const;
   void start_warp(Block& block, Warp& warp);
@@ -31,7 +29,6 @@ class BlockDispatcher {
 
   std::uint64_t count_;
   std::uint64_t started_ = 0;
-  std::uint64_t done_ = 0;
   std::uint64_t next_rank_ = 0;
   std::uint64_t stride_ = 1;  // has no factor in common with `count_`, so every rank comes once
 };

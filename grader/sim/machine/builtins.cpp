@@ -1,6 +1,7 @@
 // The functions that the driver supplies to a kernel.
 #include <cstring>
 
+#include "sim/journal.hpp"
 #include "sim/machine/format.hpp"
 #include "sim/machine/step.hpp"
 
@@ -84,7 +85,9 @@ void release(const WarpStep& step, unsigned lane, Address address) {
   }
   std::uint64_t& in_use = step.machine.memory.heap_in_use();
   in_use -= std::min(in_use, region->size);
-  region->free();  // It still counts as allocated, since the checkers remember it.
+  // It still counts as allocated, since the checkers remember it.
+  Journal* journal = step.machine.launch.journal;
+  journal != nullptr ? journal->free(*region) : region->free();
 }
 
 std::uint64_t call_in_lane(const WarpStep& step, const Call& call, Builtin builtin, unsigned lane) {

@@ -29,17 +29,13 @@ void read_source(PendingCopy& copy, unsigned lane) {
     const std::uint64_t offset = copy.from[lane] + skip;
     const std::size_t size = std::min<std::uint64_t>(copy.bytes[lane] - skip, 8);
     std::memcpy(&copy.values.at(skip / 8)[lane], source.data + offset, size);
-    std::uint64_t bits = 0;
-    if (const std::uint8_t* flags = source.definedness.bits())
-      std::memcpy(&bits, flags + offset, size);
+    const std::uint64_t bits = source.definedness.unwritten_at(offset, size);
     if (bits == 0) continue;
     const std::uint64_t first = offset + std::countr_zero(bits) / 8;
-    const auto* stored = source.definedness.stored_at(first);
     copy.unwritten.resize(std::size_t{2} * kWarpSize);
     copy.unwritten[std::size_t{2} * lane + skip / 8] = {
-        bits, stored != nullptr ? stored->origin
-                                : Origin{Origin::Kind::memory, copy.by.line, copy.by.thread(lane),
-                                         source.start + first}};
+        bits, source.definedness.origin_at(first, {Origin::Kind::memory, copy.by.line,
+                                                   copy.by.thread(lane), source.start + first})};
   }
 }
 
@@ -73,8 +69,7 @@ void land(const WarpStep& step, PendingCopy& copy, Mask lanes) {
         region.definedness.cover(region.size);
         region.definedness.remember(offset, size, {unwritten.origin, copy.by.line});
       }
-      if (std::uint8_t* flags = region.definedness.bits())
-        std::memcpy(flags + offset, &unwritten.bits, size);
+      region.definedness.set_unwritten(offset, size, unwritten.bits);
     }
   }
   const Copy event = event_of(copy, lanes);

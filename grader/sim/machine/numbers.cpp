@@ -18,10 +18,12 @@ struct TypedRow {
 bool has_non_finite(const TypedRow& result) {
   const std::uint64_t low = alu::format_of(result.type).infinity();
   const std::uint64_t high = alu::is_pair(result.type) ? low << 16 : low;
-  std::uint64_t any = 0;
-  for (const std::uint64_t bits : *result.row)
-    any |= static_cast<std::uint64_t>((bits & low) == low) | ((bits & high) == high ? 1 : 0);
-  return any != 0;
+  // Only an exponent of all ones carries into the place of the sign.
+  const std::uint64_t exponents = low | high;
+  const std::uint64_t ones = exponents & ~(exponents << 1);
+  std::uint64_t sums = 0;
+  for (const std::uint64_t bits : *result.row) sums |= (bits & exponents) + ones;
+  return (sums & ~exponents) != 0;
 }
 
 struct Typed {
@@ -87,16 +89,16 @@ void compute_real(const WarpStep& step, std::uint32_t context, Mask computed) {
   Row& out = frame.row(instruction.out[0]);
   Row before;
   alu::Inputs in{};
-  std::array<TypedRow, 4> operands;
   for (std::size_t i = 0; i < in.size(); ++i) {
     in[i] = &frame[instruction.in[i]];
     if (in[i] == &out) in[i] = &(before = out);
-    operands[i] = {operation.inputs[i], in[i]};
   }
   operation.run(operation, out, in, computed);
   if (!has_non_finite({operation.output, &out})) [[likely]]
     return;
   if (is_within_maths(machine.contexts, context)) return;
+  std::array<TypedRow, 4> operands;
+  for (std::size_t i = 0; i < in.size(); ++i) operands[i] = {operation.inputs[i], in[i]};
   const auto& function =
       machine.program.module().functions[machine.contexts[context].routine->function];
   tell_of_first(step, by.lanes & ~frame.unwritten({instruction.out[0]}),

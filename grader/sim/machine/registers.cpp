@@ -96,7 +96,8 @@ void Frame::spread(const Instruction& instruction, const Actors& by) const {
     Word any = 0;
     for (unsigned i = 0; i < in.size(); ++i) {
       const Unwritten input = detail(in[i], lane, width(operation.inputs[i]), by);
-      if (any == 0) origins[lane] = input.origin;
+      if (any == 0 || (input.bits != 0 && input.origin.kind == Origin::Kind::skipped))
+        origins[lane] = input.origin;
       any |= bits[i][lane] = input.bits;
       if (input.bits != 0 && !has_lane(operation.moved_inputs, i)) spoiled |= lane_bit(lane);
     }

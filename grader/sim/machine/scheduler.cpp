@@ -47,7 +47,7 @@ class Scheduler {
   }
 
   void run_round() {
-    const std::uint64_t changes = machine_.changes + dispatcher_.blocks_done();
+    const std::uint64_t changes = machine_.changes + machine_.blocks_done;
     const std::uint64_t polls = machine_.polls;
     const std::uint64_t repeated_polls = machine_.repeated_polls;
     const std::uint64_t steps = machine_.steps;
@@ -55,7 +55,7 @@ class Scheduler {
     std::erase_if(running_, [this](Block* block) { return run_to_end(*block); });
     if (running_.empty()) return;
 
-    const bool quiet = machine_.changes + dispatcher_.blocks_done() == changes;
+    const bool quiet = machine_.changes + machine_.blocks_done == changes;
     quiet_rounds_ = quiet ? quiet_rounds_ + 1 : 0;
     // Threads that only pass barriers are working, even if they store what memory holds already.
     const bool waiting = quiet && !worked_ && machine_.polls != polls;
@@ -122,7 +122,7 @@ class Scheduler {
     }
     if (limits.abandon && machine_.steps >= next_question_) {
       next_question_ = machine_.steps + kBlockTurnSteps / 8;
-      if (limits.abandon(dispatcher_.blocks_done())) throw Ending{.kind = Ending::Kind::abandoned};
+      if (limits.abandon(machine_.blocks_done)) throw Ending{.kind = Ending::Kind::abandoned};
     }
   }
 
@@ -175,25 +175,27 @@ class Scheduler {
 }  // namespace
 }  // namespace machine
 
-Ending run(const Program& program, Memory& memory, const Launch& launch,
-           std::span<Observer* const> observers) {
-  machine::Machine machine{program, memory, launch, observers};
-  machine.tell(&Observer::launch_started, program, memory, launch);
+Run::Run(const Program& program, Memory& memory, const Launch& launch,
+         std::span<Observer* const> observers)
+    : machine_(new machine::Machine{program, memory, launch, observers}) {}
+
+Run::~Run() = default;
+
+std::uint64_t Run::steps() const { return machine_->steps; }
+bool Run::has_printed() const { return machine_->printing_steps != 0; }
+Ending Run::so_far() const { return machine_->with_totals({Ending::Kind::running}); }
+
+Ending Run::to_end() {
+  machine::Machine& machine = *machine_;
+  machine.tell(&Observer::launch_started, machine.program, machine.memory, machine.launch);
   Ending ending;
   try {
     machine::Scheduler(machine).run();
   } catch (const Ending& early) {
     ending = early;
   }
-  ending.steps = machine.steps;
-  ending.work = machine.steps + machine.surcharge;
-  ending.lone_mask = machine.lone_mask;
-  ending.full_heap = machine.full_heap;
-  ending.lanes_ran_ahead = machine.runs_ahead;
+  ending = machine.with_totals(std::move(ending));
   ending.printed = std::move(machine.printed);
-  for (std::uint32_t i = 0; i < machine.contexts.size(); ++i) {
-    ending.contexts.push_back({machine.contexts[i].line, machine.contexts[i].routine->function});
-  }
   machine.tell(&Observer::launch_ended, ending);
   return ending;
 }

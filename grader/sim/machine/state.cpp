@@ -88,8 +88,9 @@ void Machine::require_written(const Frame& frame, Ref ref, unsigned bits, const 
                               UnwrittenUse::As as) const {
   for (const unsigned lane : Lanes(frame.unwritten(ref) & by.lanes)) {
     const Unwritten value = frame.detail(ref, lane, bits, by);
-    if (value.bits != 0)
-      tell(&Observer::used_unwritten, {as, by.thread(lane), by.line, value.origin});
+    if (value.bits == 0) continue;
+    if (value.origin.kind == Origin::Kind::skipped) end_launch(Ending::Kind::abandoned, by);
+    tell(&Observer::used_unwritten, {as, by.thread(lane), by.line, value.origin});
   }
 }
 
@@ -121,6 +122,24 @@ std::vector<Party> Machine::parties(const Block& block) const {
   }
   std::ranges::sort(parties, {}, [](const Party& party) { return party.first.rank; });
   return parties;
+}
+
+Ending Machine::with_totals(Ending ending) const {
+  ending.steps = steps;
+  ending.work = steps + surcharge;
+  ending.blocks_done = blocks_done;
+  ending.lone_mask = lone_mask;
+  ending.full_heap = full_heap;
+  ending.lanes_ran_ahead = runs_ahead;
+  for (std::uint32_t i = 0; i < contexts.size(); ++i)
+    ending.contexts.push_back({contexts[i].line, contexts[i].routine->function});
+  return ending;
+}
+
+std::vector<Observer*> watchers_of_accesses(std::span<Observer* const> observers) {
+  std::vector<Observer*> watchers;
+  std::ranges::copy_if(observers, std::back_inserter(watchers), &Observer::watches_accesses);
+  return watchers;
 }
 
 void end_launch(Ending::Kind kind, const Actors& by, std::string detail) {

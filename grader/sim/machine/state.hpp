@@ -67,12 +67,15 @@ struct Block {
   Pending pending;
 };
 
+std::vector<Observer*> watchers_of_accesses(std::span<Observer* const> observers);
+
 // A launch is ended by throwing its `Ending`.
 struct Machine {
   const Program& program;
   Memory& memory;
   const Launch& launch;
   std::span<Observer* const> observers;
+  std::vector<Observer*> access_watchers = watchers_of_accesses(observers);
   bool tells_work = std::ranges::any_of(observers, &Observer::counts_work);
   bool watches_numbers = std::ranges::any_of(observers, &Observer::watches_numbers);
   Contexts contexts{program.kernel()};
@@ -98,6 +101,7 @@ struct Machine {
   Line full_heap;
   bool asked_for_grid = false;  // as `cg::this_grid()` does
 
+  std::uint64_t blocks_done = 0;
   std::uint64_t steps = 0;
   std::uint64_t surcharge = 0;  // more steps toward the limits, for what takes long to check
   std::uint64_t printing_steps = 0;
@@ -144,6 +148,8 @@ struct Machine {
 
   // Where the block's threads are, lowest first.
   [[nodiscard]] std::vector<Party> parties(const Block& block) const;
+
+  [[nodiscard]] Ending with_totals(Ending ending) const;
 };
 
 [[noreturn]] void end_launch(Ending::Kind kind, const Actors& by, std::string detail = {});

@@ -1,0 +1,50 @@
+// An access as a few runs of bytes, for those who need not look at each lane.
+#pragma once
+
+#include <algorithm>
+
+#include "sim/events.hpp"
+
+namespace clinic::sim {
+
+// The lanes whose offset is neither that of the lane before, nor `size` more.
+inline Mask breaks_in(const Row& offsets, std::uint64_t size) {
+  std::uint64_t breaks = 0;
+  const auto look_at = [&](std::uint64_t lane) {
+    breaks |= std::uint64_t{((offsets[lane] - offsets[lane - 1]) & ~size) != 0} << lane;
+  };
+  for (std::uint64_t lane = 1; lane < 4; ++lane) look_at(lane);
+  for (std::uint64_t lane = 4; lane < kWarpSize; ++lane) look_at(lane);  // in whole vectors
+  return static_cast<Mask>(breaks);
+}
+
+// Calls `visit(first, end, lanes)` for each run of neighbouring lanes in which every lane has the
+// place of the one before it, or the next place.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_run(const Access& access, Visit visit) {
+  const Row& offsets = *access.offsets;
+  const Mask lanes = access.by.lanes;
+  const std::uint64_t size = access.size;
+  if (access.is_consecutive) return visit(offsets[0], offsets[0] + kWarpSize * size, lanes);
+  const Mask starts = lanes & (~(lanes << 1) | breaks_in(offsets, size));
+  Mask ends = lanes & (~(lanes >> 1) | starts >> 1);
+  for (const unsigned first : Lanes(starts)) {
+    const unsigned last = first_lane(ends);
+    ends &= ends - 1;
+    visit(offsets[first], offsets[last] + size,
+          static_cast<Mask>(low_bits(last + 1) & ~low_bits(first)));
+  }
+}
+
+// For a range of the bits in an array of words: calls `visit(word, bits)` for each word of it.
+template <unsigned word_bits, class Visit>
+[[gnu::always_inline]] inline void for_each_word(std::uint64_t first, std::uint64_t end,
+                                                 Visit visit) {
+  while (first < end) {
+    const std::uint64_t count = std::min(end - first, word_bits - first % word_bits);
+    visit(first / word_bits, low_bits(count) << first % word_bits);
+    first += count;
+  }
+}
+
+}  // namespace clinic::sim
