@@ -68,14 +68,14 @@ Kernel::Kernel(const std::string& ptx_name, const sim::Program::FileTest& is_use
                std::function<OptimisedModule()> optimised) {
   if (debug) {
     debug_ = std::make_shared<sim::Program>(debug, ptx_name, is_users,
-                                            slots_from(first_variable, *debug));
+                                            slots_from(first_variable, *debug), true);
     is_recursive_ = has_recursion(debug_->code());
   }
   optimised_ = std::async(std::launch::deferred, [=, debug = debug_, make = std::move(optimised)] {
     const auto [module, resources] = make();
     if (!module) return Optimised{};
     return Optimised{std::make_unique<sim::Program>(module, ptx_name, is_users,
-                                                    slots_beside(debug.get(), *module)),
+                                                    slots_beside(debug.get(), *module), false),
                      resources};
   });
   prices_ = std::async(std::launch::deferred,

@@ -20,6 +20,16 @@ inline constexpr int kFewLanes = 4;
 // the rest, and a predicate is bit 0.
 struct alignas(32) Row : std::array<std::uint64_t, kWarpSize> {};
 
+// Four lanes of a row, for the loops that must be vectorised whatever the compiler makes of them.
+using Quad [[gnu::vector_size(32), gnu::may_alias]] = std::uint64_t;
+inline constexpr unsigned kQuads = kWarpSize / 4;
+
+inline const Quad* quads_of(const Row& row) { return reinterpret_cast<const Quad*>(row.data()); }
+inline Quad* quads_of(Row& row) { return reinterpret_cast<Quad*>(row.data()); }
+
+// The bits that any of the four has.
+inline std::uint64_t bits_in(const Quad& quad) { return quad[0] | quad[1] | quad[2] | quad[3]; }
+
 constexpr Mask lane_bit(unsigned lane) { return Mask{1} << lane; }
 constexpr bool has_lane(Mask mask, unsigned lane) { return ((mask >> lane) & 1) != 0; }
 constexpr unsigned first_lane(Mask mask) { return std::countr_zero(mask); }

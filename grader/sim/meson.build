@@ -12,6 +12,7 @@ module = {
     'decode/locals.cpp',
     'decode/matrix.cpp',
     'decode/moves.cpp',
+    'decode/shortcuts.cpp',
     'decode/simplify.cpp',
     'decode/synchronisation.cpp',
     'definedness.cpp',

@@ -9,8 +9,10 @@
 namespace clinic::sim {
 
 Program::Program(std::shared_ptr<const ptx::Module> module, const std::string& kernel,
-                 const FileTest& is_users, std::vector<Slot> variables)
-    : module_(std::move(module)), variables_(std::move(variables)) {
+                 const FileTest& is_users, std::vector<Slot> variables, bool is_debug_build)
+    : module_(std::move(module)),
+      variables_(std::move(variables)),
+      is_debug_build_(is_debug_build) {
   const auto& functions = module_->functions;
   const auto found = std::ranges::find(functions, kernel, &ptx::Function::name);
   if (found == functions.end() || !found->is_kernel || !found->has_body) {

@@ -55,7 +55,10 @@ class Program {
   // Lines are reported only in the files that pass `is_users`. `variables` has the slot of each of
   // the module's variables. Throws `std::invalid_argument` if it has no such kernel.
   Program(std::shared_ptr<const ptx::Module> module, const std::string& kernel,
-          const FileTest& is_users, std::vector<Slot> variables);
+          const FileTest& is_users, std::vector<Slot> variables, bool is_debug_build);
+
+  // Nothing prices the instructions of such a build, so it may be decoded to others.
+  [[nodiscard]] bool is_debug_build() const { return is_debug_build_; }
 
   [[nodiscard]] const std::vector<Slot>& variables() const { return variables_; }
   [[nodiscard]] const ptx::Module& module() const { return *module_; }
@@ -69,6 +72,7 @@ class Program {
  private:
   std::shared_ptr<const ptx::Module> module_;
   std::vector<Slot> variables_;
+  bool is_debug_build_;
   std::uint32_t kernel_ = 0;
   Code code_;
   mutable std::once_flag debug_info_read_;

@@ -101,7 +101,8 @@ struct Instruction {
   std::uint8_t mode = 0;
   std::uint8_t size = 0;  // bytes of memory, or of a collective's value
   bool negated = false;
-  Line line;  // none in a header's function: the caller's line stands for it
+  std::uint32_t steps = 1;  // that it counts for
+  Line line;                // none in a header's function: the caller's line stands for it
   std::array<Ref, 4> in{};
   std::array<std::uint32_t, 2> out{};  // rows; 0 where there is none
   std::uint32_t target = 0;

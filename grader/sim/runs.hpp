@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 
 #include "sim/events.hpp"
 
@@ -9,13 +10,14 @@ namespace clinic::sim {
 
 // The lanes whose offset is neither that of the lane before, nor `size` more.
 inline Mask breaks_in(const Row& offsets, std::uint64_t size) {
-  std::uint64_t breaks = 0;
-  const auto look_at = [&](std::uint64_t lane) {
-    breaks |= std::uint64_t{((offsets[lane] - offsets[lane - 1]) & ~size) != 0} << lane;
-  };
-  for (std::uint64_t lane = 1; lane < 4; ++lane) look_at(lane);
-  for (std::uint64_t lane = 4; lane < kWarpSize; ++lane) look_at(lane);  // in whole vectors
-  return static_cast<Mask>(breaks);
+  Quad breaks{};
+#pragma GCC unroll 8
+  for (unsigned i = 0; i < kQuads; ++i) {
+    Quad before{0, offsets[0], offsets[1], offsets[2]};
+    if (i != 0) std::memcpy(&before, &offsets[4 * i - 1], sizeof before);
+    breaks |= Quad(((quads_of(offsets)[i] - before) & ~size) != 0) & (std::uint64_t{1} << (4 * i));
+  }
+  return static_cast<Mask>(bits_in(breaks << Quad{0, 1, 2, 3}));
 }
 
 // Calls `visit(first, end, lanes)` for each run of neighbouring lanes in which every lane has the

@@ -24,6 +24,13 @@ Word insert(Modifiers m, const Operands& x) {
   return (x.a & ~place) | ((x.b << m.choice) & place);
 }
 
+// It has no arithmetic shift, which AVX2 lacks.
+template <bool is_signed>
+Word element_at(Modifiers m, const Operands& x) {
+  constexpr Word kSign = is_signed ? Word{1} << 31 : 0;
+  return x.a + ((((x.b & 0xffffffff) ^ kSign) - kSign) << m.choice);
+}
+
 Word leave(Modifiers, const Operands& x) { return from_window(alu::low32(x.a + x.b)); }
 Word enter(Modifiers, const Operands& x) { return to_window(x.a); }
 Word in_space(Modifiers m, const Operands& x) {
@@ -59,6 +66,13 @@ alu::Operation extraction(unsigned shift, unsigned bits, bool is_signed) {
 alu::Operation insertion(unsigned shift, unsigned bits) {
   return of_field(make_moving(hot<insert>, Scalar::b64, {Scalar::b64, Scalar::b64}, 2), shift, bits,
                   false);
+}
+
+alu::Operation indexing(Scalar type, unsigned shift) {
+  alu::Operation operation = make(is_signed(type) ? hot<element_at<true>> : hot<element_at<false>>,
+                                  Scalar::b64, {Scalar::b64, type}, alu::Spread::indexed);
+  operation.modifiers.choice = shift;
+  return operation;
 }
 
 alu::Operation leaving_window() { return make(hot<leave>, Scalar::b64, {Scalar::b32}); }

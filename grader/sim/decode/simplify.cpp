@@ -6,49 +6,10 @@
 
 #include "sim/decode/decode.hpp"
 #include "sim/decode/moves.hpp"
+#include "sim/decode/rows.hpp"
 
 namespace clinic::sim::decode {
 namespace {
-
-bool is_branch(const Instruction& instruction) {
-  return instruction.op == Op::branch || instruction.op == Op::branch_if;
-}
-
-template <class Visit>
-void for_inputs(Routine& routine, Instruction& instruction, Visit visit) {
-  std::ranges::for_each(instruction.in, visit);
-  if (instruction.op == Op::matrix) {
-    std::ranges::for_each(routine.matrices[instruction.target].arguments, visit);
-  }
-  if (instruction.op != Op::call) return;
-  std::ranges::for_each(routine.calls[instruction.target].arguments, visit);
-}
-
-template <class Visit>
-void for_outputs(Routine& routine, Instruction& instruction, Visit visit) {
-  for (std::uint32_t& row : instruction.out) {
-    if (row != 0) visit(row);
-  }
-  if (instruction.op == Op::matrix) {
-    std::ranges::for_each(routine.matrices[instruction.target].results, visit);
-  }
-  if (instruction.op != Op::call) return;
-  std::ranges::for_each(routine.calls[instruction.target].results, visit);
-}
-
-// A number for each instruction, which changes wherever a branch can land.
-std::vector<std::uint32_t> stretches_of(const Routine& routine) {
-  std::vector<std::uint32_t> stretch(routine.code.size());
-  stretch[0] = 1;
-  for (const Instruction& instruction : routine.code) {
-    if (is_branch(instruction)) stretch[instruction.target] = 1;
-  }
-  for (const auto& table : routine.tables) {
-    for (const std::uint32_t target : table) stretch[target] = 1;
-  }
-  for (std::size_t pc = 1; pc < stretch.size(); ++pc) stretch[pc] += stretch[pc - 1];
-  return stretch;
-}
 
 void remove(Routine& routine, const std::vector<bool>& unwanted) {
   std::vector<std::uint32_t> places;
@@ -115,7 +76,9 @@ void propagate_copies(Routine& routine, Linker& linker) {
   }
 }
 
-void remove_unused_results(Routine& routine) {
+// With `keeps_steps`, the next instruction counts for one that is removed.
+void remove_unused_results(Routine& routine, bool keeps_steps) {
+  const std::vector<std::uint32_t> stretch = stretches_of(routine);
   std::vector<std::uint32_t> uses(routine.rows);
   std::fill_n(uses.begin() + 1, routine.result_rows, 1);
   for (Instruction& instruction : routine.code) {
@@ -127,8 +90,12 @@ void remove_unused_results(Routine& routine) {
     const bool pure = instruction.op == Op::compute || instruction.op == Op::special ||
                       instruction.op == Op::local_address;
     if (!pure || uses[instruction.out[0]] != 0) continue;
+    if (keeps_steps && stretch[pc] != stretch[pc + 1]) continue;
     unwanted[pc] = true;
     for_inputs(routine, instruction, [&](Ref ref) { --uses[ref.row]; });
+  }
+  for (std::size_t pc = 0; keeps_steps && pc < routine.code.size(); ++pc) {
+    if (unwanted[pc]) routine.code[pc + 1].steps += routine.code[pc].steps;
   }
   remove(routine, unwanted);
 }
@@ -183,7 +150,15 @@ void reuse_rows(Routine& routine) {
 void simplify(Routine& routine, Linker& linker) {
   remove_branches_to_next(routine);
   propagate_copies(routine, linker);
-  remove_unused_results(routine);
+  remove_unused_results(routine, false);
+  if (linker.program().is_debug_build()) {
+    hoist_from_loops(routine);
+    propagate_copies(routine, linker);
+    fuse_indexing(routine, linker);
+    remove_unused_results(routine, true);
+    fuse_copies(routine);
+    remove_unused_results(routine, true);
+  }
   reuse_rows(routine);
 }
 

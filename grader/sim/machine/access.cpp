@@ -27,7 +27,7 @@ struct Target {
   Word first_local = 0;            // where `start` lies in a thread's stack
 };
 
-Target target_of(const WarpStep& step, Address address) {
+[[gnu::always_inline]] inline Target target_of(const WarpStep& step, Address address) {
   const Slot slot = slot_of(address);
   if (is_local(address)) {
     if (slot - kLocalSlots >= step.machine.contexts.size()) return {};
@@ -288,34 +288,30 @@ void access_region(const WarpStep& step, const Part& part) {
 }
 
 // Gives the part its offsets, and those of `lanes` that are in bounds and aligned. `end` is the
-// first offset that is not. In this form the loops are vectorised: a lane that strays has the sign
-// bit set in `outside`.
-void place(Part& part, const Row& bases, Word shift, Word end, Word size, Mask lanes) {
+// first offset that is not, so a lane that strays has the sign bit set in `outside`.
+[[gnu::always_inline]] inline void place(Part& part, const Row& bases, Word shift, Word end,
+                                         Word size, Mask lanes) {
   const Word start = part.target.start;
-  if (lanes == kAllLanes) {
-    Word outside = 0;
-    Word low = 0;
-    Word uneven = 0;
-    Word next = bases[0] + shift;
-    for (Word i = 0; i < kWarpSize; ++i, next += size) {
-      const Word offset = part.offsets[i] = bases[i] + shift;
-      outside |= offset | (end - 1 - offset);
-      low |= offset + start;
-      uneven |= offset ^ next;
-    }
-    part.by.lanes = lanes;
-    part.is_consecutive = uneven == 0;
-    if ((outside >> 63 | (low & (size - 1))) == 0) return;
+  Quad outside{};
+  Quad low{};
+  Quad uneven{};
+  Quad next = bases[0] + shift + Quad{0, size, 2 * size, 3 * size};
+#pragma GCC unroll 8
+  for (unsigned i = 0; i < kQuads; ++i, next += 4 * size) {
+    const Quad offsets = quads_of(part.offsets)[i] = quads_of(bases)[i] + shift;
+    outside |= offsets | (end - 1 - offsets);
+    low |= offsets + start;
+    uneven |= offsets ^ next;
   }
-  Word strays = 0;
-  part.offsets = bases;
-  for_lanes(std::popcount(lanes) > kFewLanes ? kAllLanes : lanes, [&](Word i) {
-    const Word offset = part.offsets[i] += shift;
-    const Word outside = offset | (end - 1 - offset) | -((offset + start) & (size - 1));
-    strays |= outside >> 63 << i;
-  });
-  part.by.lanes = lanes & ~strays;
-  part.is_consecutive = false;
+  part.by.lanes = lanes;
+  if (bits_in(outside >> 63 | (low & (size - 1))) == 0) {
+    part.is_consecutive = lanes == kAllLanes && bits_in(uneven) == 0;
+    return;
+  }
+  for (const unsigned lane : Lanes(lanes)) {
+    const Word offset = part.offsets[lane];
+    if (offset >= end || ((offset + start) & (size - 1)) != 0) part.by.lanes &= ~lane_bit(lane);
+  }
 }
 
 void refuse(const WarpStep& step, unsigned lane, Address address, Stray::Reason reason) {

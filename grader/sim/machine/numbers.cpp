@@ -15,15 +15,22 @@ struct TypedRow {
   const Row* row = nullptr;
 };
 
+// Only an exponent of all ones carries into the place of the sign, when 1 is added to it.
 bool has_non_finite(const TypedRow& result) {
-  const std::uint64_t low = alu::format_of(result.type).infinity();
-  const std::uint64_t high = alu::is_pair(result.type) ? low << 16 : low;
-  // Only an exponent of all ones carries into the place of the sign.
-  const std::uint64_t exponents = low | high;
+  static constexpr auto kExponents = [] {
+    std::array<std::uint64_t, alu::kScalars.size()> all{};
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const std::uint64_t low = alu::format_of(static_cast<Scalar>(i)).infinity();
+      all[i] = alu::is_pair(static_cast<Scalar>(i)) ? low << 16 | low : low;
+    }
+    return all;
+  }();
+  const std::uint64_t exponents = kExponents[static_cast<std::size_t>(result.type)];
   const std::uint64_t ones = exponents & ~(exponents << 1);
-  std::uint64_t sums = 0;
-  for (const std::uint64_t bits : *result.row) sums |= (bits & exponents) + ones;
-  return (sums & ~exponents) != 0;
+  Quad sums{};
+#pragma GCC unroll 8
+  for (unsigned i = 0; i < kQuads; ++i) sums |= (quads_of(*result.row)[i] & exponents) + ones;
+  return (bits_in(sums) & ~exponents) != 0;
 }
 
 struct Typed {
@@ -83,22 +90,21 @@ void tell_of_first(const WarpStep& step, Mask lanes, std::string_view operation,
 
 }  // namespace
 
-void compute_real(const WarpStep& step, std::uint32_t context, Mask computed) {
+void compute_real(const WarpStep& step, std::uint32_t context, const alu::Inputs& in,
+                  Mask computed) {
   const auto& [machine, block, warp, frame, instruction, by] = step;
   const alu::Operation& operation = instruction.operation;
   Row& out = frame.row(instruction.out[0]);
+  const bool overwrites = in[0] == &out || in[1] == &out || in[2] == &out || in[3] == &out;
   Row before;
-  alu::Inputs in{};
-  for (std::size_t i = 0; i < in.size(); ++i) {
-    in[i] = &frame[instruction.in[i]];
-    if (in[i] == &out) in[i] = &(before = out);
-  }
+  if (overwrites) before = out;
   operation.run(operation, out, in, computed);
   if (!has_non_finite({operation.output, &out})) [[likely]]
     return;
   if (is_within_maths(machine.contexts, context)) return;
   std::array<TypedRow, 4> operands;
-  for (std::size_t i = 0; i < in.size(); ++i) operands[i] = {operation.inputs[i], in[i]};
+  for (std::size_t i = 0; i < in.size(); ++i)
+    operands[i] = {operation.inputs[i], in[i] == &out ? &before : in[i]};
   const auto& function =
       machine.program.module().functions[machine.contexts[context].routine->function];
   tell_of_first(step, by.lanes & ~frame.unwritten({instruction.out[0]}),

@@ -8,6 +8,7 @@ using Word = std::uint64_t;
 // For all but `Spread::moved`, from the unwritten bits and the values of the first two inputs.
 Word spread_bits(alu::Spread spread, Word any, Word a_bits, Word b_bits, Word a, Word b) {
   switch (spread) {
+    case alu::Spread::indexed:
     case alu::Spread::upward: return any | (0 - any);
     case alu::Spread::bitwise: return any;
     case alu::Spread::both_set: return (a_bits & b_bits) | (a_bits & b) | (b_bits & a);
@@ -101,6 +102,9 @@ void Frame::spread(const Instruction& instruction, const Actors& by) const {
       any |= bits[i][lane] = input.bits;
       if (input.bits != 0 && !has_lane(operation.moved_inputs, i)) spoiled |= lane_bit(lane);
     }
+    if (operation.spread == alu::Spread::indexed)
+      any = bits[0][lane] | extend(operation.inputs[1], bits[1][lane])
+                                << operation.modifiers.choice;
     result[lane] = spread_bits(operation.spread, any, bits[0][lane], bits[1][lane],
                                (*this)[in[0]][lane], (*this)[in[1]][lane]);
   }

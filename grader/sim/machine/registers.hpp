@@ -67,9 +67,10 @@ class Frame {
 
 // The lanes in which a predicate holds.
 inline Mask truth_of(const Row& row) {
-  std::uint64_t lanes = 0;
-  for (std::uint64_t lane = 0; lane < kWarpSize; ++lane) lanes |= (row[lane] & 1) << lane;
-  return static_cast<Mask>(lanes);
+  Quad lanes{};
+#pragma GCC unroll 8
+  for (unsigned i = 0; i < kQuads; ++i) lanes |= (quads_of(row)[i] & 1) << (4 * i);
+  return static_cast<Mask>(bits_in(lanes << Quad{0, 1, 2, 3}));
 }
 
 }  // namespace clinic::sim::machine

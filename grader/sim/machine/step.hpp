@@ -26,7 +26,8 @@ void read_special(const WarpStep& step);
 
 // These tell of a new NaN or infinity: from an operation on real numbers, which the first also
 // carries out, a maths function that is about to return, an atomic addition or a product of tiles.
-void compute_real(const WarpStep& step, std::uint32_t context, Mask computed);
+void compute_real(const WarpStep& step, std::uint32_t context, const alu::Inputs& in,
+                  Mask computed);
 void watch_result(const WarpStep& step, const Context& context, const Call& call);
 void watch_atomic(const WarpStep& step, unsigned lane, std::array<std::uint64_t, 2> operands,
                   std::uint64_t result);

@@ -113,6 +113,7 @@ class Turn {
     const Instruction* code = context.routine->code.data();
     const Line outer_line = context.line;
     const Frame frame = machine_.frame(warp_, group_.position.context);
+    const Row* zeros = &frame[Ref{}];
     const Mask lanes = group_.lanes;
     // Nobody will read the lanes that have exited or never existed, so they may be computed too.
     const bool dense = lanes == warp_.live && std::popcount(lanes) > kFewLanes;
@@ -133,21 +134,27 @@ class Turn {
         return Actors{block_.resident, warp_.index, lanes,
                       instruction.line ? instruction.line.in(group_.position.context) : outer_line};
       };
-      ++machine_.steps;
+      machine_.steps += instruction.steps;
       if (instruction.op == Op::compute) [[likely]] {
+        const alu::Operation& operation = instruction.operation;
         const auto& [a, b, c, d] = instruction.in;
-        if (((frame.unwritten(a) | frame.unwritten(b) | frame.unwritten(c) | frame.unwritten(d)) &
-             lanes) != 0) [[unlikely]] {
+        Mask unwritten = frame.unwritten(a) | frame.unwritten(b);
+        alu::Inputs in{&frame[a], &frame[b], zeros, zeros};
+        if (operation.input_count > 2) {
+          unwritten |= frame.unwritten(c) | frame.unwritten(d);
+          in[2] = &frame[c];
+          in[3] = &frame[d];
+        }
+        if ((unwritten & lanes) != 0) [[unlikely]] {
           frame.spread(instruction, actors());
         } else {
           frame.mark_written(instruction.out[0], lanes);
         }
-        if (watches_numbers && is_float(instruction.operation.output)) {
+        if (watches_numbers && is_float(operation.output)) {
           compute_real({machine_, block_, warp_, frame, instruction, actors()},
-                       group_.position.context, computed);
+                       group_.position.context, in, computed);
         } else {
-          instruction.operation.run(instruction.operation, frame.row(instruction.out[0]),
-                                    {&frame[a], &frame[b], &frame[c], &frame[d]}, computed);
+          operation.run(operation, frame.row(instruction.out[0]), in, computed);
         }
         ++pc;
         continue;

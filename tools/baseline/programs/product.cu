@@ -1,4 +1,7 @@
 // C = A B for square matrices of N rows, with shared tiles if TILED is defined.
+// Prints the seconds of the launch.
+#include <chrono>
+#include <cstdio>
 #include <vector>
 
 #ifndef N
@@ -37,7 +40,10 @@ int main() {
   cudaMalloc(&c, bytes);
   cudaMemcpy(a, host.data(), bytes, cudaMemcpyHostToDevice);
   cudaMemcpy(b, host.data(), bytes, cudaMemcpyHostToDevice);
+  auto start = std::chrono::steady_clock::now();
   product<<<dim3(N / kTile, N / kTile), dim3(kTile, kTile)>>>(a, b, c, N);
+  cudaDeviceSynchronize();
+  printf("%f\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   cudaMemcpy(host.data(), c, bytes, cudaMemcpyDeviceToHost);
   for (float value : host) {
     if (value != N) return 1;
