@@ -21,6 +21,6 @@ module = {
     'unwritten.cpp',
     'view.cpp',
   ],
-  'tests': ['counter_test.cpp', 'race_test.cpp', 'request_test.cpp'],
+  'tests': ['counter_test.cpp', 'race_test.cpp', 'request_test.cpp', 'screen_test.cpp'],
   'test_optimization': '1',
 }

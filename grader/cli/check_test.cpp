@@ -174,6 +174,41 @@ TEST_CASE("what only the assembler sees is never passed over" * doctest::skip(!h
   CHECK(has(hopper.err, "Hopper's"));
 }
 
+TEST_CASE("a finding is printed while its launch is still running" * doctest::skip(!has_nvcc())) {
+  const support::TemporaryFolder folder;
+  support::write_file(folder.path() / "a.cu", R"(
+    __global__ void spin(int* out) {
+      out[-1] = 0;
+      for (int i = 0; *out == 0; ++i) out[1] = i;
+    }
+    int main() {
+      int* out;
+      cudaMalloc(&out, 8), cudaMemset(out, 0, 8);
+      spin<<<1, 1>>>(out);
+    })");
+  const Ran ran = testing::run_shell(
+      command("a.cu --limit 0 2>err & for i in $(seq 3000); do grep -qs 'out.-1' err && break; "
+              "sleep 0.1; done; cat err; kill $!; wait $!"),
+      folder.path());
+  CHECK(has(ran.out, "a.cu:3: out-of-bounds write"));
+  CHECK(!has(ran.out, "FAIL"));
+  CHECK(ran.status == 1);
+}
+
+TEST_CASE("a program that is too large is stopped, and offered a sample" *
+          doctest::skip(!has_nvcc())) {
+  const Ran ran = check_text(R"(
+    __global__ void fill(char* out) { out[threadIdx.x] = 1; }
+    int main() {
+      char* out;
+      cudaMalloc(&out, 5ULL << 30);
+      fill<<<1, 32>>>(out);
+    })");
+  CHECK(ran.status == 3);
+  CHECK(has(ran.err, "--sample"));
+  CHECK(has(ran.err, "0 launches"));
+}
+
 TEST_CASE("a file that is no source is refused") {
   CHECK(check_text("", "b.cu").status == 2);
   CHECK(has(check_text("\xff\xfei").err, "UTF-16"));

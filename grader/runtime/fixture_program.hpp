@@ -31,8 +31,10 @@ class FixtureProgram {
   }
 
   [[nodiscard]] report::ProgramResult run(const std::string& name, bool check_races = true) const {
-    return check_executable({.arguments = {name}, .limit = 1'000'000, .check_races = check_races},
-                            built_);
+    return run_with({.arguments = {name}, .limit = 1'000'000, .check_races = check_races});
+  }
+  [[nodiscard]] report::ProgramResult run_with(const Settings& settings) const {
+    return check_executable(settings, built_);
   }
 
   // It must be the one finding, which is returned.

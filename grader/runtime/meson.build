@@ -61,6 +61,7 @@ module = {
     'arena_test.cpp',
     'checkup_test.cpp',
     'fat_binary_test.cpp',
+    'large_launches_test.cpp',
     'server_test.cpp',
     'source_lines_test.cpp',
     'stream_races_test.cpp',

@@ -40,4 +40,5 @@ module = {
     'program.cpp',
     'shape.cpp',
   ],
+  'tests': ['journal_test.cpp'],
 }
