@@ -6,23 +6,17 @@
 // Budget: the work of the busiest thread may grow with the block, not with the grid.
 __global__ void block_sums(const float* in, int n, float* sums) {
   __shared__ float part[1024];
-  int t = threadIdx.x;
-  int tid = blockIdx.x * blockDim.x + t;
+  int tid = blockIdx.x * blockDim.x + threadIdx.x;
 
-  part[t] = tid < n ? in[tid] : 0.0f;
+  part[threadIdx.x] = tid < n ? in[tid] : 0.0f;
   __syncthreads();
 
-  // Fold the upper half onto the lower. Rounding up lets an odd count keep its middle value.
-  for (int count = blockDim.x; count > 1; count = (count + 1) / 2) {
-    int half = (count + 1) / 2;
-    if (t + half < count) {
-      part[t] += part[t + half];
-    }
-    __syncthreads();
-  }
-
   // Every block has a thread 0. Only the first block has a tid of 0.
-  if (t == 0) {
-    sums[blockIdx.x] = part[0];
+  if (threadIdx.x == 0) {
+    float sum = 0.0f;
+    for (int i = 0; i < blockDim.x; i++) {
+      sum += part[i];
+    }
+    sums[blockIdx.x] = sum;
   }
 }
