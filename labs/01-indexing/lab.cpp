@@ -54,7 +54,7 @@ void cases(Plan& plan) {
 
 const Registration kLab({
     .id = "01-indexing",
-    .title = "One thread, one slot",
+    .title = "Numbers that keep changing",
     .kernel = {"stamp_ids", "const int* in, int* out, int n"},
     .bug = Kind::race,
     .budget = "the work of the busiest thread does not grow with n.",

@@ -63,7 +63,7 @@ void cases(Plan& plan) {
 
 const Registration kLab({
     .id = "05-block-leader",
-    .title = "Every block needs a leader",
+    .title = "Five zeros",
     .kernel = {"block_sums", "const float* in, int n, float* sums"},
     .bug = Kind::wrong_result,
     .budget = "the work of the busiest thread may grow with the block, not with the grid.",

@@ -86,7 +86,7 @@ void cases(Plan& plan) {
 
 const Registration kLab({
     .id = "07-row-pitch",
-    .title = "A row is longer than it looks",
+    .title = "A sheared picture",
     .kernel = {"to_grey",
                "const unsigned char* rgb, unsigned char* grey, int width, int height, "
                "int rgb_pitch, int grey_pitch"},

@@ -63,7 +63,7 @@ void cases(Plan& plan) {
 
 const Registration kLab({
     .id = "08-shared-init",
-    .title = "Somebody's leftovers",
+    .title = "Right the first time",
     .kernel = {"histogram", "const unsigned char* data, int n, int* counts"},
     .bug = Kind::uninitialized,
     .budget = "with 128 to 256 threads a block and 16 to 32 elements a thread, a block accesses "

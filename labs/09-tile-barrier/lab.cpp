@@ -114,7 +114,7 @@ void cases(Plan& plan) {
 
 const Registration kLab({
     .id = "09-tile-barrier",
-    .title = "The second barrier",
+    .title = "It passes its tests",
     .kernel = {"multiply", "const float* a, const float* b, float* c, int m, int n, int k"},
     .bug = Kind::race,
     .budget = "with a side of 12 or more and k from 2 * side to 64, a block reads at most 8 * side "

@@ -65,7 +65,7 @@ void cases(Plan& plan) {
 
 const Registration kLab({
     .id = "10-divergent-barrier",
-    .title = "Two barriers are not one",
+    .title = "Right, but undefined",
     .kernel = {"spread_heat", "const int* in, int* out, int steps"},
     .bug = Kind::divergent_barrier,
     .budget = "with 128 or more threads a block and 4 to 8 steps, a block reads at most 8 bytes of "

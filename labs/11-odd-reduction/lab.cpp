@@ -75,7 +75,7 @@ void cases(Plan& plan) {
 
 const Registration kLab({
     .id = "11-odd-reduction",
-    .title = "The odd one out",
+    .title = "Wrong at 768",
     .kernel = {"row_sums", "const float* in, int cols, float* sums"},
     .bug = Kind::wrong_result,
     .budget = "with 8 or more whole warps and a column for each thread, a block passes at most 64 "
