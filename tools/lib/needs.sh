@@ -52,7 +52,7 @@ lint     | tool | clang-format-14    | clang-format=14 | clang_tool clang-format
 lint     | tool | clang-tidy-14      | clang-tools=14  | clang_tool clang-tidy
 lint     | tool | shellcheck         | shellcheck      | has shellcheck
 lint     | tool | git                | git             | has git
-site     | tool |                    | mdbook          | has mdbook
+site     | tool |                    | mdbook=0.5      | has_mdbook
 site     | tool | python3            | python          | has python3
 python   | tool |                    | ruff            | has ruff
 python   | tool | mypy               | mypy            | has mypy
@@ -74,6 +74,9 @@ preprocesses() {
 has_compiler() { preprocesses $'#include <span>\n#if _GLIBCXX_RELEASE < 12\n#error\n#endif'; }
 
 has_header() { preprocesses "#if !__has_include(<$1>)"$'\n#error\n#endif'; }
+
+# The site's scripts name parts of mdBook's pages, which other releases name otherwise.
+has_mdbook() { [[ $(mdbook --version) == *" v0.5."* ]]; }
 
 # A toolkit may have been installed in part, with nvcc and no NVRTC.
 has_toolkit() {
