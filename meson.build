@@ -62,6 +62,7 @@ test_suites += {'golden': {
   'sources': files('grader/cost/golden_test.cpp'), 'dependencies': compile_dep, 'depends': clinic}}
 test_suites += {'handouts': {
   'sources': files('grader/cli/handouts_test.cpp'), 'dependencies': support_dep, 'depends': clinic}}
+test_suites += {'site': {'sources': files('grader/cli/site_test.cpp'), 'dependencies': support_dep}}
 test_suites += {'publish': {
   'sources': files('grader/cli/gradescope_test.cpp', 'grader/cli/init_test.cpp'),
   'dependencies': [course_dep, labs_dep], 'depends': clinic}}
@@ -76,8 +77,8 @@ test_suites += {'properties': {
   'dependencies': [audit_dep, labs_dep, runtime_dep],
   'per_lab': true}}
 # These grade a thousand samples and mutants, profile a hundred kernels or build the grader again,
-# through code that the other suites run too.
-bulk = ['golden', 'labs', 'properties', 'student-build', 'traces']
+# through code that the other suites run too. The site's suite runs none of the grader's code.
+bulk = ['golden', 'labs', 'properties', 'site', 'student-build', 'traces']
 foreach name, suite : test_suites
   test('grader-' + name,
     executable(name + '-tests', suite['sources'],

@@ -1,4 +1,4 @@
-// The handouts, the site that is made of them, and what an editor makes of a kernel.
+// The handouts, and what an editor makes of a kernel.
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
@@ -24,15 +24,6 @@ bool has_the_handouts_compiler() {
 void copy_in(const ScratchWorkbook& workbook, const fs::path& path) {
   fs::create_directories((workbook.root() / path).parent_path());
   fs::copy(source_root() / path, workbook.root() / path, fs::copy_options::recursive);
-}
-
-// As a student may be given it: the first lab alone, with no solution.
-void build_site(const ScratchWorkbook& workbook) {
-  copy_in(workbook, "tools/site");
-  copy_in(workbook, "tools/lib");
-  const Ran ran =
-      workbook.run("rm -r solutions handouts/0[2-9]*.md handouts/[1-9]*.md; tools/site");
-  REQUIRE_MESSAGE(ran.status == 0, ran.err);
 }
 
 }  // namespace
@@ -72,40 +63,6 @@ TEST_CASE("drift, a false verdict and a dead link are each named") {
   CHECK(has(complaint(), "0 times"));
   workbook.write("handouts/trial.md", "`f[i](x)` and [a page](absent.md#top)\n");
   CHECK(complaint() == "handouts/trial.md:1: the link to absent.md leads nowhere\n");
-}
-
-TEST_CASE("the site of a part of the workbook has no dead link" *
-          doctest::skip(!installed("mdbook"))) {
-  const ScratchWorkbook workbook;
-  build_site(workbook);
-  int links = 0;
-  for (const auto& entry : fs::recursive_directory_iterator(workbook.root() / "build/site")) {
-    if (entry.path().extension() != ".html") continue;
-    const std::string page = support::read_file(entry.path());
-    for (const std::string_view attribute : {" href=\"", " src=\""}) {
-      for (std::size_t at = 0; (at = page.find(attribute, at)) != std::string::npos; ++links) {
-        at += attribute.size();
-        const std::string target = page.substr(at, page.find_first_of("\"#", at) - at);
-        CHECK_MESSAGE(fs::exists(entry.path().parent_path() / target), entry.path(), target);
-      }
-    }
-  }
-  CHECK(links > 50);
-}
-
-TEST_CASE("in Chromium, the site searches with no server, and its hints are folded" *
-          doctest::skip(!installed("mdbook") || !installed("chromium"))) {
-  const ScratchWorkbook workbook;
-  build_site(workbook);
-  const Ran ran = workbook.run(fmt::format(
-      "timeout 300 chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync "
-      "--disable-background-networking --disable-component-update --user-data-dir=profile "
-      "$([ \"$(id -u)\" = 0 ] && echo --no-sandbox) --virtual-time-budget=10000 --dump-dom "
-      "\"file://$PWD/build/site/handouts/{}.html?search=multiprocessor\"",
-      workbook.lab()));
-  CHECK(has(ran.out, "primer.html?highlight=multiprocessor"));
-  CHECK(has(ran.out, "<details>\n<summary>Hint 3"));
-  CHECK(has(ran.out, "hljs-keyword"));
 }
 
 TEST_CASE("clangd finds no fault in a starter, and finds a real one" *
