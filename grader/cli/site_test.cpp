@@ -35,8 +35,7 @@ fs::path build_site(const ScratchWorkbook& workbook, const std::string& options 
 // Two labs in place of the real ones. Every word that must not get out starts with "secret".
 struct SmallCourse : ScratchWorkbook {
   SmallCourse() {
-    fs::remove_all(root() / "handouts");
-    fs::remove_all(root() / "solutions");
+    for (const char* path : {"handouts", "solutions", "labs"}) fs::remove_all(root() / path);
     write("handouts/primer.md", "# Primer\n\nA trace of `<img src=x onerror=alert(1)>` tags.\n");
     write("handouts/wide.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='600' height='80'/>");
     write("handouts/01-first.md", fmt::format(R"(# Lab 01: First

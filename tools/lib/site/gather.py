@@ -1,4 +1,4 @@
-"""Turns this workbook's pages and figures into the folder that mdBook reads, with their contents."""
+"""Turns this workbook's pages and figures into the folder that mdBook reads, with the contents."""
 
 import html
 import json
@@ -57,10 +57,11 @@ def part_of(page: Path) -> str:
 
 
 def contents(chapters: list[Path], pages: dict[Path, str]) -> str:
-    return "# Contents\n" + "".join(
+    groups = "".join(
         (f"\n# {part}\n\n" if part else "\n---\n\n") + links_to(list(group), pages)
         for part, group in groupby(chapters, part_of)
     )
+    return "# Contents\n" + groups.removeprefix("\n---\n")
 
 
 def list_of_debriefs(pages: dict[Path, str], debriefs: list[Path]) -> str:
@@ -70,8 +71,8 @@ def list_of_debriefs(pages: dict[Path, str], debriefs: list[Path]) -> str:
 
 def start_page(clone_url: str | None, download_url: str | None) -> str:
     publisher = "from your instructor, or from whoever sent you to this site"
-    download = f'from <a href="{html.escape(download_url or "")}">this course\'s download address</a>'
-    syllabus = "The [syllabus](handouts/syllabus.md) says what each lab needs, and how long it takes."
+    download = f'from <a href="{html.escape(download_url or "")}">the download address</a>'
+    syllabus = "The [syllabus](handouts/syllabus.md) says what each lab needs, and its time."
     return Template(Path(__file__).with_name("index.md").read_text("utf-8")).substitute(
         where_to_download=download if download_url else publisher,
         clone_url=shlex.quote(clone_url or "ADDRESS"),

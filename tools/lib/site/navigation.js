@@ -34,8 +34,8 @@
   });
 })();
 
-// mdBook listens on the document, where it takes every arrow key to turn the page and every swipe to
-// be meant for the contents. These boxes scroll sideways, so they keep both.
+// mdBook listens on the document, where it takes every arrow key to turn the page and every swipe
+// to be meant for the contents. These boxes scroll sideways, so they keep both.
 (function scrollingBoxes() {
   const resized = new ResizeObserver(entries => {
     for (const {target: box} of entries) box.tabIndex = box.scrollWidth > box.clientWidth ? 0 : -1;

@@ -56,7 +56,8 @@
     const found = window.search.sections.map(section => [score(section, patterns), section])
       .filter(([points]) => points > 0).sort(([a], [b]) => b - a);
     list.replaceChildren(...found.map(([, section]) => result(section, patterns)));
-    header.textContent = `${found.length || 'No'} result${found.length == 1 ? '' : 's'} for “${query}”`;
+    const count = found.length == 1 ? '1 result' : `${found.length || 'No'} results`;
+    header.textContent = `${count} for “${query}”`;
     outcome.classList.toggle('hidden', !query);
   }
 
@@ -85,7 +86,8 @@
     const ranges = [];
     for (let node; (node = texts.nextNode());) {
       for (const [startOffset, endOffset] of patterns.flatMap(each => matches(node.data, each))) {
-        ranges.push(new StaticRange({startContainer: node, startOffset, endContainer: node, endOffset}));
+        ranges.push(new StaticRange({
+          startContainer: node, startOffset, endContainer: node, endOffset}));
       }
     }
     CSS.highlights?.set('found', new Highlight(...ranges));
