@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "cli/grading_options.hpp"
+#include "cli/guidance.hpp"
 #include "cli/lab_report.hpp"
 #include "cli/output_file.hpp"
 #include "report/json.hpp"
@@ -89,6 +90,10 @@ class Grade {
     const Result result = grade::Grader(workbook, {grading_.backend()}).grade(request);
     if (!file_ && !weights_) study::Progress(workbook).record(lab, result, request.source.bytes);
     show(result, request, workbook);
+    if (!file_ && !only_case_ && !weights_ && result.verdict == Verdict::pass &&
+        (&lab == workbook.labs().back() || study::Progress(workbook).all_passed())) {
+      say(ending_text(workbook, style_));
+    }
     json_.write(report::to_json(result));
     return exit_for(result.verdict);
   }
@@ -120,6 +125,9 @@ class Grade {
       results.push_back(std::move(result));
     }
 
+    if (!weights_ && count(Verdict::pass) == std::ssize(results)) {
+      say(ending_text(workbook, style_));
+    }
     const auto unjudged = count(Verdict::not_graded);
     say(fmt::format("\n{} of {} passed{}.\n", count(Verdict::pass),
                     support::counted(results.size(), "lab"),

@@ -7,6 +7,7 @@
 #include "cli/lab_report.hpp"
 #include "lab/handout.hpp"
 #include "report/columns.hpp"
+#include "study/parts.hpp"
 #include "study/progress.hpp"
 #include "study/prose.hpp"
 #include "support/error.hpp"
@@ -19,16 +20,20 @@ namespace {
 using study::Stage;
 
 std::string stage_text(const study::Standing& standing, const report::Style& style) {
-  const char* before = standing.ever_passed ? "; passed before" : "";
+  const std::string before = standing.passed_from_blank ? "; passed from blank before"
+                             : standing.ever_passed     ? "; passed before"
+                                                        : "";
+  const std::string rest = standing.is_trying_from_blank() ? "; from blank" + before : before;
   switch (standing.stage) {
-    case Stage::passed: return style.good("passed");
+    case Stage::passed:
+      return style.good(standing.passed_from_blank ? "passed from blank" : "passed");
     case Stage::failing:
-      return style.bad("failing") + fmt::format(", {}/100{}", standing.score.value_or(0), before);
-    case Stage::edited: return style.warning("edited") + ", not yet graded" + before;
-    case Stage::missing: return style.warning("no kernel.cu") + before;
+      return style.bad("failing") + fmt::format(", {}/100{}", standing.score.value_or(0), rest);
+    case Stage::edited: return style.warning("edited") + ", not yet graded" + rest;
+    case Stage::missing: return style.warning("no kernel.cu") + rest;
     case Stage::not_started: break;
   }
-  return style.dim("not started") + before;
+  return style.dim("not started") + rest;
 }
 
 }  // namespace
@@ -48,6 +53,11 @@ void print_hint(const lab::Workbook& workbook, const lab::Lab& lab, const report
                                          support::display_path(workbook.handout(lab))));
   }
   const study::Progress progress(workbook);
+  if (progress.standing(lab).from_blank) {
+    fmt::print("{}\n", style.paragraph("",
+                                       "You began from a blank page. Where a hint speaks of code "
+                                       "that you do not have, it means the code in the handout."));
+  }
   const std::size_t seen = std::min(progress.hints_seen(lab), hints.size());
   const std::size_t end = std::min(seen + 1, hints.size());
   for (std::size_t i = seen == end ? 0 : seen; i < end; ++i) {
@@ -80,14 +90,47 @@ void print_progress(const lab::Workbook& workbook, const lab::Lab& current,
   }
   const study::Progress progress(workbook);
   int passed = 0;
-  for (const lab::Lab* lab : labs) {
-    const study::Standing standing = progress.standing(*lab);
-    if (standing.stage == Stage::passed) ++passed;
-    fmt::print("{} {}  {}  {}\n", lab == &current && standing.stage != Stage::passed ? ">" : " ",
-               style.bold(report::padded(lab->id, id_columns)),
-               report::padded(lab->title, title_columns), stage_text(standing, style));
+  int from_blank = 0;
+  for (const study::Part& part : study::parts_of(workbook)) {
+    if (!part.title.empty()) fmt::print("{}\n", style.bold(report::one_line(part.title)));
+    for (const lab::Lab* lab : part.labs) {
+      const study::Standing standing = progress.standing(*lab);
+      if (standing.stage == Stage::passed) ++passed;
+      if (standing.passed_from_blank) ++from_blank;
+      fmt::print("{} {}  {}  {}\n", lab == &current && standing.stage != Stage::passed ? ">" : " ",
+                 report::padded(lab->id, id_columns), report::padded(lab->title, title_columns),
+                 stage_text(standing, style));
+    }
+    fmt::print("\n");
   }
-  fmt::print("\n{} of {} passed.\n", passed, support::counted(labs.size(), "lab"));
+  fmt::print("{} of {} passed.\n", passed, support::counted(labs.size(), "lab"));
+  if (from_blank > 0) {
+    fmt::print("{} written from a blank page.\n", support::counted(from_blank, "lab"));
+  }
+}
+
+std::string ending_text(const lab::Workbook& workbook, const report::Style& style) {
+  std::vector<report::NextStep> steps{{"bugs", command_line("check") + " your_program.cu"},
+                                      {"speed", command_line("profile") + " your_program.cu"}};
+  for (const char* name : {"docs/checking-programs.md", "docs/profiling.md"}) {
+    const std::filesystem::path page = workbook.root() / name;
+    if (exists(page)) steps.push_back({"read", path_word(page)});
+  }
+  std::string text =
+      "\n" +
+      style.paragraph("",
+                      "Next, write a CUDA program of your own, with a main function. The grader "
+                      "finds its bugs, and says what limits its speed, with no GPU.") +
+      report::steps_text(steps, style);
+
+  const study::Progress progress(workbook);
+  for (const lab::Lab* lab : workbook.labs()) {
+    const study::Standing standing = progress.standing(*lab);
+    if (standing.stage != Stage::passed || standing.passed_from_blank) continue;
+    return text + "\nOr write a lab again, from only its contract and its signature.\n" +
+           report::steps_text({{"blank", command_line("reset", lab->id) + " --blank"}}, style);
+  }
+  return text;
 }
 
 }  // namespace clinic::cli

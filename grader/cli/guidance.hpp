@@ -16,8 +16,12 @@ const lab::Lab& chosen_lab(const lab::Workbook& workbook, const std::optional<st
 // The next hint, or all of them once each has been seen. Throws `support::UserError`.
 void print_hint(const lab::Workbook& workbook, const lab::Lab& lab, const report::Style& style);
 
-// A line for each lab, with a mark on `current`, and the count of those passed.
+// A line for each lab under the title of its part, with a mark on `current`, and the count of those
+// passed. Throws `support::UserError`.
 void print_progress(const lab::Workbook& workbook, const lab::Lab& current,
                     const report::Style& style);
+
+// What to do once the labs are done, after an empty line.
+std::string ending_text(const lab::Workbook& workbook, const report::Style& style);
 
 }  // namespace clinic::cli

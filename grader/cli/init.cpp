@@ -15,13 +15,16 @@ Exit run_init(const Parse& parse) {
   std::string folder;
   std::vector<std::string> lab_names;
   bool no_solutions = false;
+  bool blank = false;
   parse({{"DIR", &folder, "A new or empty folder"},
          {"--labs", &lab_names, "Only these labs, such as 1,2,5. By default, all", "LABS"},
+         {"--blank", &blank, "Start each lab from only its contract and its signature"},
          {"--no-solutions", &no_solutions, "Leave out all that gives an answer away"}});
 
   if (folder.empty()) throw support::UserError("the folder's name is empty. Name a new folder.");
   const lab::Workbook source = publish::original();
-  const publish::Choice choice{publish::chosen_labs(source, lab_names), !no_solutions};
+  publish::Choice choice{publish::chosen_labs(source, lab_names), !no_solutions};
+  choice.blank = blank;
   publish::write_new_folder(folder, publish::student_copy(source, choice));
 
   // Meson grades with this program for as long as the link leads to it, and otherwise builds one.

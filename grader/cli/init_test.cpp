@@ -3,6 +3,7 @@
 #include <set>
 
 #include "lab/workbook.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 #include "testing/environment.hpp"
 #include "testing/scratch_workbook.hpp"
@@ -69,6 +70,56 @@ TEST_CASE("without solutions, a lab's kernel is only ever seen as its starter") 
       CHECK_FALSE(has(text, "__global__ void " + lab->kernel.name + "("));
     }
   }
+}
+
+TEST_CASE("every lab's blank page has its contract, compiles, and fails for its output") {
+  const ScratchWorkbook here;
+  REQUIRE(here.run("build/clinic init new --blank").status == 0);
+  const lab::Workbook workbook(here.root() / "new");
+  const Json results =
+      Json::parse(here.run("cd new && ../build/clinic grade --backend sim --json -").out);
+  REQUIRE(results.size() == lab::all_labs().size());
+  for (const Json& result : results) {
+    const lab::Lab& lab = lab::find_lab(result.at("lab").get<std::string>());
+    const std::string page = read_file(workbook.kernel(lab));
+    INFO(page);
+    CHECK(result.at("score") == 0);
+    CHECK(result.at("findings").at(0).at("kind") == "wrong-result");
+    CHECK((has(page, "\n// Budget: ") || has(page, "\n// Speed: ")));
+    CHECK(page.ends_with(") {\n}\n"));
+    // Only the body differs from the starter, so the contract has the parameters' right names.
+    const std::string starter = read_file(lab::Workbook(testing::source_root()).starter(lab));
+    for (const std::string_view line : support::split_lines(page)) {
+      CHECK(has(starter, std::string(line)));
+    }
+  }
+  const std::string list = here.run("cd new && ../build/clinic list").out;
+  CHECK(list.starts_with("Threads and memory\n"));
+  CHECK(has(list, "\n\nMachine learning kernels\n"));
+}
+
+TEST_CASE("a blank workbook needs no progress to stay blank, and its passes are from blank") {
+  const ScratchWorkbook here;
+  REQUIRE(here.run("build/clinic init new --blank --labs 1").status == 0);
+  CHECK_FALSE(fs::exists(here.root() / "new/.progress"));
+  const std::string kernel = "new/labs/" + here.lab() + "/kernel.cu";
+  const std::string page = here.read(kernel);
+  const auto clinic = [&](const std::string& arguments) {
+    return here.run("cd new && ../build/clinic " + arguments);
+  };
+  const auto pass_with = [&](const std::string& own_code) {
+    here.write(kernel, here.read("solutions/" + here.lab() + "/kernel.cu") + own_code);
+    CHECK(clinic("grade 1").status == 0);
+    return clinic("list").out;
+  };
+  SUBCASE("at once") {}
+  SUBCASE("after a look at the solution, only once it is reset") {
+    CHECK(clinic("solution 1 --anyway").status == 0);
+    CHECK(has(pass_with("__device__ int seen;\n"), "  passed\n"));
+    CHECK(clinic("reset 1").status == 0);
+    CHECK(here.read(kernel) == page);
+  }
+  CHECK(has(pass_with("__device__ int my_own;\n"), "  passed from blank\n"));
 }
 
 TEST_CASE("init never overwrites") {

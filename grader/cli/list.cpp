@@ -16,7 +16,10 @@ Exit run_list(const Parse& parse) {
   const study::Progress progress(workbook);
   const lab::Lab& current = progress.current();
   print_progress(workbook, current, style);
-  if (progress.standing(current).stage == study::Stage::passed) return Exit::pass;
+  if (progress.all_passed()) {
+    fmt::print("{}", ending_text(workbook, style));
+    return Exit::pass;
+  }
 
   std::vector<report::NextStep> steps;
   const auto primer = workbook.handout(current).replace_filename("primer.md");
@@ -30,7 +33,7 @@ Exit run_list(const Parse& parse) {
 }
 
 const Registration kListCommand("list", Registration::Group::students,
-                                "Show the labs, and how far you have got", run_list);
+                                "Show the course in its parts, and how far you have got", run_list);
 
 }  // namespace
 }  // namespace clinic::cli

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "cli/command.hpp"
+#include "cli/guidance.hpp"
 #include "cli/lab_report.hpp"
 #include "grade/grader.hpp"
 #include "study/progress.hpp"
@@ -143,6 +144,8 @@ Exit run_meson_test(const Parse& parse) {
   if (++notes.graded == workbook.labs().size() && !notes.recap.empty()) {
     fmt::print("\n{} of {} passed. The lab to work on:\n\n{}", notes.passed,
                support::counted(notes.graded, "lab"), notes.recap);
+  } else if (notes.passed == workbook.labs().size()) {
+    fmt::print("{}", ending_text(workbook, kSmallScreen));
   }
   notes.write(notes_file);
   return outcome.exit;

@@ -91,6 +91,7 @@ TEST_CASE("meson test grades the labs that are named, and each run starts afresh
   const Ran solved = workbook.in_it("cp -r solutions/* labs && meson test -C build");
   CHECK(solved.status == 0);
   CHECK_FALSE(has(solved.out, "The lab to work on"));
+  CHECK(has(last_screen(solved.out), "clinic check "));
 }
 
 TEST_CASE("a lab that is not graded is a skip to Meson, with the reason") {

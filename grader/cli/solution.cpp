@@ -18,7 +18,8 @@ namespace {
 bool has_passed(const lab::Workbook& workbook, const lab::Lab& lab) {
   const study::Progress progress(workbook);
   const study::Standing standing = progress.standing(lab);
-  if (standing.ever_passed || standing.stage != study::Stage::edited) return standing.ever_passed;
+  if (standing.ever_passed && !standing.is_trying_from_blank()) return true;
+  if (standing.stage != study::Stage::edited) return standing.stage == study::Stage::passed;
   const grade::Request request{.lab = &lab, .source = read_kernel(workbook, lab)};
   const grade::Result result = grade::Grader(workbook).grade(request);
   progress.record(lab, result, request.source.bytes);
@@ -50,11 +51,21 @@ Exit run_solution(const Parse& parse) {
                                          lab.id, command_line("hint", lab.id)));
   }
   const auto style = report::Style::for_stream(STDOUT_FILENO);
+  const study::Progress progress(workbook);
   if (anyway || has_passed(workbook, lab)) {
+    if (progress.standing(lab).is_trying_from_blank()) progress.set_from_blank(lab, false);
     show_solution(workbook, lab, style);
     return Exit::pass;
   }
-  fmt::print("You have not passed {} yet, and its debrief gives the answer away.\n\n{}", lab.id,
+  if (progress.standing(lab).is_trying_from_blank()) {
+    fmt::print(
+        "You have not passed {} from blank yet.\n"
+        "If you see the solution now, this attempt will not count as from blank.\n",
+        lab.id);
+  } else {
+    fmt::print("You have not passed {} yet, and its debrief gives the answer away.\n", lab.id);
+  }
+  fmt::print("\n{}",
              report::steps_text({{"stuck", command_line("hint", lab.id)},
                                  {"answer", command_line("solution", lab.id) + " --anyway"}},
                                 style));

@@ -93,7 +93,8 @@ class Session {
       if (exists(workbook_.handout(*next))) steps.push_back(reading(workbook_, *next));
     }
     print(steps);
-    if (next == nullptr) fmt::print("{}\n", style_.good("You have passed every lab."));
+    if (next != nullptr) return;
+    fmt::print("{}\n{}", style_.good("You have passed every lab."), ending_text(workbook_, style_));
   }
 
   bool obey_keyboard() {

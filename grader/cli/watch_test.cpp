@@ -60,7 +60,9 @@ TEST_CASE("watch grades each save, outlives a missing file, and moves on after a
   CHECK(has(text, "Watching labs/" + workbook.lab(1)));
 
   workbook.solve(1);
-  CHECK(has(watching.next(), "You have passed every lab."));
+  text = watching.next();
+  CHECK(has(text, "You have passed every lab."));
+  CHECK(has(text, "build/clinic check "));
 }
 
 TEST_CASE("watch starts where the student left off") {

@@ -9,6 +9,7 @@
 #include "course/ignoring.hpp"
 #include "course/lateness.hpp"
 #include "report/wording/wording.hpp"
+#include "study/difference.hpp"
 #include "support/text.hpp"
 
 namespace clinic::course {
@@ -85,7 +86,7 @@ void flag_file(const Candidate& file, const lab::Lab& lab, const std::string& so
     flags.push_back({Flag::Kind::unchanged, file.name + " is the starter",
                      "It is graded like any other. The student may have sent the wrong file."});
   }
-  if (!solution.empty() && bare_code(text.bytes) == solution) {
+  if (!solution.empty() && study::bare_code(text.bytes) == solution) {
     flags.push_back({Flag::Kind::same_as_solution,
                      file.name + " is the reference solution, but for any comments and spacing",
                      "Where the fix is short, honest answers match it too. No score is changed."});
@@ -100,12 +101,6 @@ void flag_file(const Candidate& file, const lab::Lab& lab, const std::string& so
 }
 
 }  // namespace
-
-std::string bare_code(std::string_view source) {
-  std::string code = compile::SourceText(source).code();
-  std::erase_if(code, [](unsigned char c) { return std::isspace(c) != 0; });
-  return code;
-}
 
 std::vector<Work> choose_work(Student& student, const lab::Lab& lab,
                               std::span<const Candidate> files, const Policy& policy,

@@ -11,9 +11,6 @@
 
 namespace clinic::course {
 
-// The same for two sources that differ only in comments, spacing and the text of literals.
-std::string bare_code(std::string_view source);
-
 // `files` come with the likeliest first. `solution` is the reference's `bare_code`, or empty.
 // Flags what is passed over or in doubt.
 std::vector<Work> choose_work(Student& student, const lab::Lab& lab,

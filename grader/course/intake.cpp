@@ -9,6 +9,7 @@
 #include "course/history.hpp"
 #include "course/lateness.hpp"
 #include "course/selection.hpp"
+#include "study/difference.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -181,7 +182,7 @@ Cohort build_cohort(Lms lms, Layout::Sorted& download, const Roster& roster, con
   std::map<std::string, std::string> solutions;
   for (const lab::Lab* lab : cohort.labs) {
     const std::filesystem::path path = workbook.solution(*lab);
-    solutions[lab->id] = exists(path) ? bare_code(support::read_file(path)) : "";
+    solutions[lab->id] = exists(path) ? study::bare_code(support::read_file(path)) : "";
   }
   for (std::size_t place = 0; place < cohort.students.size(); ++place) {
     Student& student = cohort.students[place];

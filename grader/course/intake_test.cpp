@@ -57,6 +57,15 @@ TEST_CASE("of a workbook's copy only the student's kernel counts, however new th
         " set aside 10 files: hidden, or not this assignment's\n");
 }
 
+TEST_CASE("a blank page that came along with the workbook is not work that was handed in") {
+  const SampleCourse course;
+  course.add("ada/labs/01-first/kernel.cu", first("mine"));
+  course.add("ada/labs/02-second/kernel.cu", "__global__ void add_two(int* out) {\n}\n");
+  const Assignment assignment = course.read();
+  REQUIRE(assignment.cohort.labs.size() == 1);
+  CHECK(assignment.cohort.labs[0]->id == "01-first");
+}
+
 TEST_CASE("folders that wrap the download are looked through, but a class of one is not") {
   const SampleCourse wrapped;
   wrapped.add("spring/submissions/ada/k.cu", first());

@@ -7,6 +7,7 @@ module = {
     dependency('yaml-cpp', include_type: 'system'),
     publish_dep,
     report_dep,
+    study_dep,
   ],
   'cold': true,
   'embeds': ['class_page.css', 'class_page.html', 'class_page.js', 'work.css'],

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "course/ignoring.hpp"
+#include "study/blank.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -154,7 +155,8 @@ Candidates choose_candidates(std::span<const Layout::Placed* const> uploads,
     }
     for (const lab::Lab* lab : file.file->text->recognition.labs) {
       file.is_starter = lab::are_alike_below_contract(support::read_file(workbook.starter(*lab)),
-                                                      file.file->text->bytes);
+                                                      file.file->text->bytes) ||
+                        study::is_blank(*lab, file.file->text->bytes);
       file.in_place = ('/' + file.path).ends_with('/' + lab->id + "/kernel.cu");
       candidates[lab->id].push_back(file);
     }

@@ -1,5 +1,5 @@
 module = {
-  'uses': [lab_dep],
+  'uses': [lab_dep, study_dep],
   'cold': true,
   'sources': ['student_copy.cpp'],
 }

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "lab/handout.hpp"
+#include "study/blank.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -17,10 +18,13 @@ namespace fs = std::filesystem;
 using support::display_path;
 using support::UserError;
 
-constexpr std::array kForEveryone{
-    "meson.build",      "meson_options.txt", ".clangd",           ".gitignore", "docs/install.md",
-    "docs/students.md", "docs/host-code.md", "docs/profiling.md", "tools/site", "tools/start",
-    "tools/lib",        "tools/meson.build", "tools/workbook"};
+constexpr std::array kForEveryone{"meson.build",       "meson_options.txt",
+                                  ".clangd",           ".gitignore",
+                                  "docs/install.md",   "docs/students.md",
+                                  "docs/host-code.md", "docs/profiling.md",
+                                  "tools/site",        "tools/start",
+                                  "tools/lib",         "tools/meson.build",
+                                  "tools/workbook",    "docs/checking-programs.md"};
 
 // Every file at or under `part`, relative to `root`.
 std::vector<fs::path> files_in(const fs::path& root, const fs::path& part) {
@@ -124,7 +128,9 @@ Files student_copy(const lab::Workbook& source, const Choice& choice) {
     chosen += lab->id + '\n';
     const fs::path folder = fs::path("labs") / lab->id;
     files[folder / "lab.cpp"] = file_at(root / folder / "lab.cpp");
-    files[folder / "kernel.cu"] = files[folder / "starter.cu"] = file_at(source.starter(*lab));
+    File starter = file_at(source.starter(*lab));
+    if (choice.blank) starter.bytes = study::blank_page(*lab, starter.bytes);
+    files[folder / "kernel.cu"] = files[folder / "starter.cu"] = starter;
     if (choice.solutions) copy_if(fs::path("solutions") / lab->id, all);
   }
 

@@ -22,6 +22,7 @@ struct Choice {
   std::vector<const lab::Lab*> labs;
   bool solutions = true;
   bool reads_submissions = false;  // as an autograder must
+  bool blank = false;              // each starter is its lab's blank page
 };
 
 // The workbook that came with this program, whose source is that of this program. Throws

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
+
 #include "compile/source.hpp"
 #include "report/columns.hpp"
 #include "support/error.hpp"
@@ -41,6 +43,12 @@ std::string diff_line(std::string_view line, const report::Style& style) {
   if (line.starts_with('+')) return style.good(shown);
   if (line.starts_with('-')) return style.bad(shown);
   return line.starts_with('@') ? style.dim(shown) : shown;
+}
+
+std::string bare_code(std::string_view source) {
+  std::string code = compile::SourceText(source).code();
+  std::erase_if(code, [](unsigned char c) { return std::isspace(c) != 0; });
+  return code;
 }
 
 }  // namespace clinic::study

@@ -16,4 +16,7 @@ std::string difference(const compile::Source& from, const compile::Source& to,
 // One line of a diff, printable, and coloured by its first character.
 std::string diff_line(std::string_view line, const report::Style& style);
 
+// The same for two sources that differ only in comments, spacing and the text of literals.
+std::string bare_code(std::string_view source);
+
 }  // namespace clinic::study

@@ -2,13 +2,16 @@ module = {
   'uses': [report_dep],
   'cold': true,
   'sources': [
+    'blank.cpp',
     'difference.cpp',
+    'parts.cpp',
     'progress.cpp',
     'prose.cpp',
     'restart.cpp',
     'saves.cpp',
   ],
   'tests': [
+    'blank_test.cpp',
     'difference_test.cpp',
     'progress_test.cpp',
     'prose_test.cpp',

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "study/blank.hpp"
+#include "study/restart.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"
@@ -51,17 +53,38 @@ fs::path Progress::file(const lab::Lab& lab, std::string_view what) const {
   return workbook_.root() / ".progress" / fmt::format("{}.{}.json", lab.id, what);
 }
 
+bool Progress::began_blank(const lab::Lab& lab) const {
+  const Json noted = understood(file(lab, "blank"))["from_blank"];
+  if (noted.is_boolean()) return noted;
+  return fs::exists(workbook_.starter(lab)) &&
+         is_blank(lab, lab::read_source(workbook_.starter(lab)).bytes);
+}
+
+bool Progress::is_copied(const lab::Lab& lab, std::string_view source) const {
+  if (is_blank(lab, source)) return false;
+  std::vector<fs::path> originals = saved_copies(workbook_.kernel(lab));
+  originals.insert(originals.end(), {workbook_.starter(lab), workbook_.solution(lab)});
+  return std::ranges::any_of(originals, [&](const fs::path& path) {
+    return fs::is_regular_file(path) &&
+           lab::are_alike_below_contract(source, lab::read_source(path).bytes);
+  });
+}
+
 Standing Progress::standing(const lab::Lab& lab) const {
   Json record = understood(file(lab, "grade"));
-  Standing standing{.ever_passed = record["ever_passed"] == true};
+  Standing standing{.ever_passed = record["ever_passed"] == true,
+                    .passed_from_blank = understood(file(lab, "blank"))["passed"] == true};
   if (record["score"].is_number_integer()) standing.score = record["score"].get<int>();
   if (!fs::exists(workbook_.kernel(lab))) {
     standing.stage = Stage::missing;
-  } else if (!workbook_.untouched(lab)) {
-    const std::string source = support::printable(lab::read_source(workbook_.kernel(lab)).bytes);
-    standing.stage = record["source"] != source    ? Stage::edited
-                     : record["verdict"] == "pass" ? Stage::passed
-                                                   : Stage::failing;
+    return standing;
+  }
+  const std::string source = lab::read_source(workbook_.kernel(lab)).bytes;
+  standing.from_blank = began_blank(lab) && !is_copied(lab, source);
+  if (!workbook_.untouched(lab) && !is_blank(lab, source)) {
+    standing.stage = record["source"] != support::printable(source) ? Stage::edited
+                     : record["verdict"] == "pass"                  ? Stage::passed
+                                                                    : Stage::failing;
   }
   return standing;
 }
@@ -71,15 +94,28 @@ void Progress::record(const lab::Lab& lab, const grade::Result& result,
   if (!result.score) return;
   const fs::path path = file(lab, "grade");
   const bool passed = result.verdict == grade::Verdict::pass;
-  if (!passed && workbook_.untouched(lab)) return;  // A failing starter is no news.
   try {
-    store(path, {{"verdict", grade::name_of(result.verdict)},
-                 {"score", *result.score},
-                 {"ever_passed", passed || understood(path)["ever_passed"] == true},
-                 {"source", support::printable(source)}});
+    if (passed || !workbook_.untouched(lab)) {  // A failing starter is no news.
+      store(path, {{"verdict", grade::name_of(result.verdict)},
+                   {"score", *result.score},
+                   {"ever_passed", passed || understood(path)["ever_passed"] == true},
+                   {"source", support::printable(source)}});
+    }
+    if (!began_blank(lab)) return;
+    if (is_copied(lab, source)) {
+      set_from_blank(lab, false);
+    } else if (passed) {
+      store(file(lab, "blank"), {{"from_blank", true}, {"passed", true}});
+    }
   } catch (const support::UserError&) {
     return;
   }
+}
+
+void Progress::set_from_blank(const lab::Lab& lab, bool from_blank) const {
+  if (from_blank == began_blank(lab)) return;
+  const fs::path path = file(lab, "blank");
+  store(path, {{"from_blank", from_blank}, {"passed", understood(path)["passed"] == true}});
 }
 
 std::size_t Progress::hints_seen(const lab::Lab& lab) const {
@@ -111,6 +147,11 @@ const lab::Lab* Progress::next_after(const lab::Lab& lab) const {
   const auto next = std::ranges::find_if(
       labs, [&](const lab::Lab* other) { return standing(*other).stage != Stage::passed; });
   return next == labs.end() ? nullptr : *next;
+}
+
+bool Progress::all_passed() const {
+  return std::ranges::all_of(
+      workbook_.labs(), [&](const lab::Lab* lab) { return standing(*lab).stage == Stage::passed; });
 }
 
 const lab::Lab& Progress::current() const {

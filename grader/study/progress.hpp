@@ -16,8 +16,8 @@ namespace clinic::study {
 // How far a lab's kernel.cu has got, as it is now.
 enum class Stage {
   missing,
-  not_started,
-  edited,  // since it was last graded, if it ever was
+  not_started,  // the starter, or a blank page
+  edited,       // since it was last graded, if it ever was
   failing,
   passed,
 };
@@ -26,6 +26,11 @@ struct Standing {
   Stage stage = Stage::not_started;
   std::optional<int> score;  // of the last grade
   bool ever_passed = false;
+  bool from_blank = false;  // kernel.cu began as a blank page, and a pass now would count as that
+  bool passed_from_blank = false;  // ever
+
+  // Whether seeing the solution now would cost a pass from blank.
+  [[nodiscard]] bool is_trying_from_blank() const { return from_blank && !passed_from_blank; }
 };
 
 class Progress {
@@ -38,6 +43,11 @@ class Progress {
   // still grades, so that is no error.
   void record(const lab::Lab& lab, const grade::Result& result, std::string_view source) const;
 
+  // Begins or ends an attempt from a blank page. One is under way from the first where the starter
+  // itself is blank, and `record` ends it at a copy of the starter, the solution or saved work.
+  // Throws `support::UserError`.
+  void set_from_blank(const lab::Lab& lab, bool from_blank) const;
+
   [[nodiscard]] std::size_t hints_seen(const lab::Lab& lab) const;
   // Throws `support::UserError`.
   void set_hints_seen(const lab::Lab& lab, std::size_t count) const;
@@ -48,12 +58,16 @@ class Progress {
   // The first lab after `lab` that has not passed, going round to the start; null if none.
   [[nodiscard]] const lab::Lab* next_after(const lab::Lab& lab) const;
 
+  [[nodiscard]] bool all_passed() const;
+
   // The last edited until it passes, and then the next. Always some lab.
   [[nodiscard]] const lab::Lab& current() const;
 
  private:
-  // Grades and hints have a file each, so that `watch` and `hint` can run side by side.
+  // Grades, hints and blank pages have a file each, so that commands can run side by side.
   [[nodiscard]] std::filesystem::path file(const lab::Lab& lab, std::string_view what) const;
+  [[nodiscard]] bool began_blank(const lab::Lab& lab) const;
+  [[nodiscard]] bool is_copied(const lab::Lab& lab, std::string_view source) const;
 
   lab::Workbook workbook_;
 };

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "study/blank.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -114,4 +115,34 @@ TEST_CASE_FIXTURE(Desk, "where nothing can be stored, a grade goes on and a hint
   grade(labs[0], "right", 100);
   CHECK(progress.standing(labs[0]).stage == Stage::edited);
   CHECK_THROWS_AS(progress.set_hints_seen(labs[0], 1), support::UserError);
+}
+
+TEST_CASE_FIXTURE(Desk, "a pass from blank is kept through later edits and restarts") {
+  grade(labs[0], "mended\n", 100);
+  progress.set_from_blank(labs[0], true);
+  edit(labs[0], study::blank_page(labs[0], "// The contract\n"));
+  CHECK(progress.standing(labs[0]).stage == Stage::not_started);
+  grade(labs[0], "my first try\n", 0);
+  CHECK(progress.standing(labs[0]).is_trying_from_blank());
+  grade(labs[0], "my own\n", 100);
+  CHECK(progress.standing(labs[0]).passed_from_blank);
+  progress.set_from_blank(labs[0], false);
+  grade(labs[0], "starter\n", 0);
+  CHECK(progress.standing(labs[0]).passed_from_blank);
+}
+
+TEST_CASE_FIXTURE(Desk, "a copy of other code ends an attempt from blank, even once it is edited") {
+  write_file(workbook.solution(labs[0]), "reference\n");
+  write_file(workbook.kernel(labs[0]).string() + ".saved-7", "mended\n");
+  for (const std::string copy : {"starter\n", "// Mine\nreference\n", "mended\r\n"}) {
+    CAPTURE(copy);
+    progress.set_from_blank(labs[0], true);
+    edit(labs[0], "my own\n");
+    CHECK(progress.standing(labs[0]).from_blank);
+    edit(labs[0], copy);
+    CHECK_FALSE(progress.standing(labs[0]).from_blank);
+    grade(labs[0], copy, copy == "starter\n" ? 0 : 100);
+    grade(labs[0], copy + "and more\n", 100);
+    CHECK_FALSE(progress.standing(labs[0]).passed_from_blank);
+  }
 }
