@@ -104,10 +104,12 @@ void Ordering::note_opening(const sim::Access& access, unsigned lane, Channel& c
 }
 
 void Ordering::hear(const sim::Access& access, unsigned lane, Channel& channel) {
-  View told = access.region->start == grid_workspace_ ? channel.opened[0] : channel.view;
-  if (sim::is_toolkits(*access.region) && access.stored == 0) {
-    if (auto opened = channel.opened.extract(access.by.warp)) told = opened.mapped();
-  }
+  decltype(channel.opened)::node_type opened;
+  if (sim::is_toolkits(*access.region) && access.stored == 0)
+    opened = channel.opened.extract(access.by.warp);
+  const View& told = opened                                    ? opened.mapped()
+                     : access.region->start == grid_workspace_ ? channel.opened[0]
+                                                               : channel.view;
   const View& view = view_of(access.by, lane);
   const View::Entry known = view.find(channel.id);
   const View::Entry heard = told.find(channel.id);
@@ -123,10 +125,12 @@ void Ordering::atomic(const sim::Access& access) {
   const auto history = histories_.find(by.resident.block);
   const bool has_fenced = history != histories_.end();
   const bool in_shared = access.region->space == sim::Region::Space::shared;
+  auto found = channels_.end();
+  std::optional<sim::Address> last;  // Lanes that wait for a lock all have its address.
   for (const unsigned lane : Lanes(by.lanes)) {
     const sim::Address address = access.region->start + (*access.offsets)[lane];
     const std::pair key{address, in_shared ? by.resident.block : 0};
-    auto found = channels_.find(key);
+    if (std::exchange(last, address) != address) found = channels_.find(key);
     if (found != channels_.end() && access.reads) hear(access, lane, found->second);
     if (!sim::has_lane(access.stored, lane)) continue;
     // A store that reads nothing passes on nothing of what was published there before.

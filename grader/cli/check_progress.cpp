@@ -22,7 +22,7 @@ void CheckProgress::show(std::string_view text) {
   if (on_terminal_) {
     const std::size_t width = report::Style::for_stream(STDERR_FILENO).width;
     clear();
-    fmt::print(stderr, "{}", report::first_columns(line, width - 1));
+    fmt::print(stderr, "{}", report::first_columns(line, width - 3));  // Room for "^C".
     showing_ = true;
   } else {
     fmt::print(stderr, "{}\n", line);

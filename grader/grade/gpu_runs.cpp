@@ -50,10 +50,7 @@ class GpuRuns {
     const lab::CaseData& data = cache_.data(index);
     CaseRecord& record = records_[index];
     record.problem = cache_.reference(index).problem;
-    record.on_gpu.emplace(kernel_.run(data.launch, {}), data);
-    if (record.on_gpu->passed()) {
-      record.on_gpu.emplace(kernel_.run(data.launch, {.timed = true}), data);
-    }
+    record.on_gpu.emplace(kernel_.run(data.launch, {.timed = true}), data);
   }
 
   void time(std::size_t index) {

@@ -51,8 +51,10 @@ Wrong wrong_elements(const engine::Buffer& buffer, const Expected& expected,
   if (same_bytes(got, expected.bytes)) return {};
   const engine::Element element = buffer.element;
   Wrong wrong = wrong_in_any_order(element.size, expected, got);
-  for (std::size_t i = expected.unordered; i < buffer.count(); ++i) {
-    if (buffer.is_scratch(i)) continue;
+  // Walking the flags is much quicker than indexing them, and a GPU's case has millions.
+  auto is_scratch = buffer.scratch.begin();
+  for (std::size_t i = 0, count = buffer.count(); i < count; ++i) {
+    if ((!buffer.scratch.empty() && *is_scratch++) || i < expected.unordered) continue;
     const std::byte* have = &got[i * element.size];
     const std::byte* want = &expected.bytes[i * element.size];
     const double tolerance = expected.tolerances.empty() ? 0 : expected.tolerances[i];

@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t kTellingBlocks = 1000;
 constexpr Seconds kTimeToJudgePace{0.04};
 constexpr Seconds kLongestSample{1.5};
+constexpr double kUseOfFurtherCore = 0.6;
 
 // Shares of the time that is left, so that there is always some for later launches.
 constexpr double kShareToRunWhole = 0.35;
@@ -44,10 +45,11 @@ std::vector<std::uint32_t> telling_blocks(sim::Dim3 grid, std::uint64_t seed) {
   return ranks;
 }
 
-BlockSample::BlockSample(sim::Dim3 grid, std::uint64_t schedule, Seconds time_left)
+BlockSample::BlockSample(sim::Dim3 grid, std::uint64_t schedule, Seconds time_left, unsigned cores)
     : count_(grid.count()),
       is_reversed_(schedule == 1),
       time_left_(time_left),
+      speed_up_(1 + kUseOfFurtherCore * (cores - 1)),
       chosen_(telling_blocks(grid, schedule), count_) {}
 
 void BlockSample::rewind() {
@@ -59,7 +61,8 @@ void BlockSample::rewind() {
 bool BlockSample::takes_all() {
   if (const Seconds taken = Clock::now() - run_start_;
       !in_order_ && given_ != 0 && taken >= kTimeToJudgePace) {
-    in_order_ = taken / given_ * count_ <= kShareToRunWhole * time_left_ ? count_ : given_;
+    in_order_ =
+        taken / given_ * count_ / speed_up_ <= kShareToRunWhole * time_left_ ? count_ : given_;
   }
   return in_order_ == count_;
 }

@@ -18,8 +18,8 @@ std::vector<std::uint32_t> telling_blocks(sim::Dim3 grid, std::uint64_t seed);
 
 class BlockSample final : public sim::BlockSource {
  public:
-  // `time_left` is for this launch and all that follow.
-  BlockSample(sim::Dim3 grid, std::uint64_t schedule, Seconds time_left);
+  // `time_left` is for this launch and all that follow. Run whole, it would have so many `cores`.
+  BlockSample(sim::Dim3 grid, std::uint64_t schedule, Seconds time_left, unsigned cores);
 
   void rewind() override;
   bool takes_all() override;
@@ -37,6 +37,7 @@ class BlockSample final : public sim::BlockSource {
   std::uint64_t count_;
   bool is_reversed_;
   Seconds time_left_;
+  double speed_up_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point run_start_;
   engine::ChosenBlocks chosen_;

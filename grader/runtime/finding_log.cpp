@@ -28,12 +28,14 @@ std::string place_of(const Finding& finding) {
 std::string share_text(const report::ProgramResult& result) {
   const std::uint64_t checked = result.blocks - result.skipped_blocks;
   const double percent = 100.0 * static_cast<double>(checked) / static_cast<double>(result.blocks);
+  const std::string whole_launches = fmt::format(
+      ", and {} of {} whole", support::with_commas(result.launches - result.partial_launches),
+      support::counted(result.launches, "launch"));
   return fmt::format(
-      "--sample checked {} of {} ({}%), and left out some or all of {} of {}. A check without it "
-      "covers the rest.",
+      "--sample checked {} of {} ({}%){}. Leave it out to check them all.",
       support::with_commas(checked), support::counted(result.blocks, "block"),
       percent < 0.1 && checked != 0 ? "under 0.1" : fmt::format("{:.1f}", std::min(percent, 99.9)),
-      support::with_commas(result.partial_launches), support::counted(result.launches, "launch"));
+      result.launches > 1 ? whole_launches : "");
 }
 
 }  // namespace

@@ -218,8 +218,9 @@ Status Launcher::launch(const wire::Header& header, const wire::Launch& request,
   }
 
   const PartialCheck::Launch part{kernel, launch};
-  const auto sample =
-      partial_ != nullptr ? partial_->before_launch(part, settings_.schedule) : nullptr;
+  const auto sample = partial_ != nullptr
+                          ? partial_->before_launch(part, settings_.schedule, settings_.threads)
+                          : nullptr;
   launch.blocks = sample.get();
   engine::LaunchOptions options = options_for(call, observer, sample.get());
   if (lab_ != nullptr) lab_->before_launch(header, kernel, launch, options);

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
+
+#include "check/crew.hpp"
 
 namespace clinic::runtime {
 namespace {
@@ -17,7 +18,8 @@ constexpr Seconds kLeastTimeForLaunch{0.05};
 // So much of the time between two calls is the calls' own.
 constexpr Seconds kTimeOfCall{100e-6};
 
-// A host that has read so many unknown results is likely to be waiting for a certain one.
+// A host that has read unknown results after so many launches is likely to be waiting for a certain
+// one.
 constexpr std::uint64_t kMostUnknownReads = 500;
 
 std::vector<std::uint64_t> shape_numbers(const sim::Launch& launch) {
@@ -62,9 +64,13 @@ void PartialCheck::call_begins() {
 }
 
 void PartialCheck::call_ends(bool has_waited) {
-  if (has_waited && std::exchange(shares_unknown_, false)) ++unknown_reads_;
+  if (has_waited && std::exchange(shares_unknown_, false)) host_reads_unknown();
   log_.set_doubtful(unknown_reads_ != 0);
   call_edge_ = Clock::now();
+}
+
+void PartialCheck::host_reads_unknown() {
+  if (std::exchange(has_launched_, false)) ++unknown_reads_;
 }
 
 PartialCheck::History& PartialCheck::history_of(const Launch& call) {
@@ -83,8 +89,9 @@ PartialCheck::Numbers PartialCheck::numbers_of(const Launch& call) {
   return numbers;
 }
 
-std::unique_ptr<BlockSample> PartialCheck::before_launch(const Launch& call,
-                                                         std::uint64_t schedule) {
+std::unique_ptr<BlockSample> PartialCheck::before_launch(const Launch& call, std::uint64_t schedule,
+                                                         unsigned threads) {
+  has_launched_ = true;
   Numbers numbers = numbers_of(call);
   if (unknown_reads_ == 0) {
     trusted_.merge(numbers);
@@ -102,7 +109,10 @@ std::unique_ptr<BlockSample> PartialCheck::before_launch(const Launch& call,
   const Seconds left = kShareOfLaunches * time_ - time_spent();
   if ((is_costly && !may_differ) || left < kLeastTimeForLaunch) return nullptr;
   history.arguments = call.launch.arguments;
-  return std::make_unique<BlockSample>(call.launch.shape.grid, schedule, left);
+  const sim::Code& code = call.kernel.builds.debug()->code();
+  const bool has_crew = !code.has_atomic && check::Crew::suits(code, call.launch) && schedule <= 1;
+  return std::make_unique<BlockSample>(call.launch.shape.grid, schedule, left,
+                                       has_crew ? std::max(threads, 1U) : 1);
 }
 
 std::set<sim::Region*> PartialCheck::targets_of(const Launch& call) {
@@ -169,7 +179,7 @@ bool PartialCheck::is_unknown(const Buffer& buffer, std::uint64_t first, std::ui
 }
 
 void PartialCheck::copied(Buffer* to, bool is_from_host, bool carries_unknown) {
-  if (carries_unknown && (to == nullptr || to->host_can_reach())) ++unknown_reads_;
+  if (carries_unknown && (to == nullptr || to->host_can_reach())) host_reads_unknown();
   // The host may have made its values from those that it read.
   if (to != nullptr && (carries_unknown || (is_from_host && unknown_reads_ != 0)))
     leave_unknown(*to->region, nullptr);

@@ -30,7 +30,8 @@ class PartialCheck {
   };
 
   // Null if the launch is to be skipped. Until the call ends, the log knows if it can be trusted.
-  std::unique_ptr<BlockSample> before_launch(const Launch& call, std::uint64_t schedule);
+  std::unique_ptr<BlockSample> before_launch(const Launch& call, std::uint64_t schedule,
+                                             unsigned threads);
 
   // Takes out of the outcome what only the sampling may have caused.
   void after_launch(const Launch& call, const BlockSample* sample, const Footprint& footprint,
@@ -58,6 +59,7 @@ class PartialCheck {
   History& history_of(const Launch& call);
   Numbers numbers_of(const Launch& call);
   std::set<sim::Region*> targets_of(const Launch& call);
+  void host_reads_unknown();
 
   Seconds time_;
   Buffers& buffers_;
@@ -69,6 +71,7 @@ class PartialCheck {
   std::map<const Kernel*, StoreTargets> targets_;
   Numbers trusted_;  // shapes, sizes and arguments from before the host read anything unknown
   std::uint64_t unknown_reads_ = 0;
+  bool has_launched_ = false;    // since the last of those
   bool shares_unknown_ = false;  // since the host last waited
 };
 

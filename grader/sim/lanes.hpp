@@ -27,6 +27,16 @@ inline constexpr unsigned kQuads = kWarpSize / 4;
 inline const Quad* quads_of(const Row& row) { return reinterpret_cast<const Quad*>(row.data()); }
 inline Quad* quads_of(Row& row) { return reinterpret_cast<Quad*>(row.data()); }
 
+// A plain assignment or fill of this size becomes a string instruction, which is slow to start.
+inline void copy_row(Row& to, const Row& from) {
+#pragma GCC unroll 8
+  for (unsigned i = 0; i < kQuads; ++i) quads_of(to)[i] = quads_of(from)[i];
+}
+inline void fill_row(Row& row, std::uint64_t value) {
+#pragma GCC unroll 8
+  for (unsigned i = 0; i < kQuads; ++i) quads_of(row)[i] = Quad{} + value;
+}
+
 // The bits that any of the four has.
 inline std::uint64_t bits_in(const Quad& quad) { return quad[0] | quad[1] | quad[2] | quad[3]; }
 

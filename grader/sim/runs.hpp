@@ -28,6 +28,9 @@ template <class Visit>
   const Mask lanes = access.by.lanes;
   const std::uint64_t size = access.size;
   if (access.is_consecutive) return visit(offsets[0], offsets[0] + kWarpSize * size, lanes);
+  if (std::has_single_bit(lanes)) {
+    return visit(offsets[first_lane(lanes)], offsets[first_lane(lanes)] + size, lanes);
+  }
   const Mask starts = lanes & (~(lanes << 1) | breaks_in(offsets, size));
   Mask ends = lanes & (~(lanes >> 1) | starts >> 1);
   for (const unsigned first : Lanes(starts)) {

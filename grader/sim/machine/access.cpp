@@ -292,6 +292,10 @@ void access_region(const WarpStep& step, const Part& part) {
 [[gnu::always_inline]] inline void place(Part& part, const Row& bases, Word shift, Word end,
                                          Word size, Mask lanes) {
   const Word start = part.target.start;
+  part.by.lanes = lanes;
+  if (std::has_single_bit(lanes)) {  // The first lane has been checked already.
+    return fill_row(part.offsets, bases[first_lane(lanes)] + shift);
+  }
   Quad outside{};
   Quad low{};
   Quad uneven{};
@@ -303,7 +307,6 @@ void access_region(const WarpStep& step, const Part& part) {
     low |= offsets + start;
     uneven |= offsets ^ next;
   }
-  part.by.lanes = lanes;
   if (bits_in(outside >> 63 | (low & (size - 1))) == 0) {
     part.is_consecutive = lanes == kAllLanes && bits_in(uneven) == 0;
     return;

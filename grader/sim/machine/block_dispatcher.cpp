@@ -82,7 +82,7 @@ void BlockDispatcher::start_warp(Block& block, Warp& warp) {
   const Frame frame = machine_.frame(warp, 0);
   std::uint32_t row = machine_.program.kernel().first_parameter();
   for (const std::uint64_t argument : arguments_) {
-    frame.row(row).fill(argument);
+    fill_row(frame.row(row), argument);
     frame.mark_written(row++, kAllLanes);
   }
 }
@@ -105,7 +105,7 @@ Block* BlockDispatcher::start_next() {
   block.resident.block = std::exchange(next_rank_, (next_rank_ + stride_) % count_);
   block.index = machine_.launch.shape.grid.place(block.resident.block);
   block.steps = block.surcharge = block.barriers = 0;
-  block.pending = {};
+  if (machine_.program.code().has_gate || machine_.program.code().has_copy) block.pending = {};
   if (machine_.launch.schedule > 1) random_.shuffle(std::span(block.warp_order));
   for (std::size_t i = 0; i < block.shared.size(); ++i) {
     if (i == SharedArray::kReserved) {

@@ -4,9 +4,10 @@
 namespace clinic::sim::machine {
 namespace {
 
-void copy(const WarpStep& step, const Frame& to, std::uint32_t row, const Frame& from, Ref ref) {
-  if (step.by.lanes == step.warp.live && std::popcount(step.by.lanes) > kFewLanes) {
-    to.row(row) = from[ref];
+[[gnu::always_inline]] inline void copy(const WarpStep& step, const Frame& to, std::uint32_t row,
+                                        const Frame& from, Ref ref) {
+  if (step.by.lanes == step.warp.live) {
+    copy_row(to.row(row), from[ref]);
   } else {
     for (const unsigned lane : Lanes(step.by.lanes)) to.row(row)[lane] = from[ref][lane];
   }

@@ -97,7 +97,7 @@ void compute_real(const WarpStep& step, std::uint32_t context, const alu::Inputs
   Row& out = frame.row(instruction.out[0]);
   const bool overwrites = in[0] == &out || in[1] == &out || in[2] == &out || in[3] == &out;
   Row before;
-  if (overwrites) before = out;
+  if (overwrites) copy_row(before, out);
   operation.run(operation, out, in, computed);
   if (!has_non_finite({operation.output, &out})) [[likely]]
     return;

@@ -5,8 +5,8 @@
 namespace clinic::sim::machine {
 namespace {
 
-std::uint64_t along(Dim3 size, unsigned axis) {
-  return std::array{size.x, size.y, size.z}.at(axis);
+std::uint64_t along(const Dim3& size, unsigned axis) {
+  return axis == 0 ? size.x : axis == 1 ? size.y : size.z;
 }
 
 std::uint64_t for_warp(const WarpStep& step, Special special) {
@@ -52,7 +52,7 @@ void read_special(const WarpStep& step) {
   if (special < Special::block_size) {
     const Row& index = step.warp.thread_index.at(step.instruction.mode);
     if (lanes == step.warp.live) {
-      out = index;
+      copy_row(out, index);
     } else {
       for (const unsigned lane : Lanes(lanes)) out[lane] = index[lane];
     }
@@ -63,7 +63,7 @@ void read_special(const WarpStep& step) {
     for (const unsigned lane : Lanes(lanes)) out[lane] = lane_bit(lane);
     if (!step.machine.lone_mask) step.machine.lone_mask = step.by.line;
   } else if (const std::uint64_t value = for_warp(step, special); lanes == step.warp.live) {
-    out.fill(value);
+    fill_row(out, value);
   } else {
     for (const unsigned lane : Lanes(lanes)) out[lane] = value;
   }
