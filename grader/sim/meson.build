@@ -8,6 +8,7 @@ module = {
     'decode/control.cpp',
     'decode/decode.cpp',
     'decode/fragments.cpp',
+    'decode/inlining.cpp',
     'decode/linker.cpp',
     'decode/locals.cpp',
     'decode/matrix.cpp',

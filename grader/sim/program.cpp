@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "sim/decode/decode.hpp"
 #include "sim/decode/linker.hpp"
 
 namespace clinic::sim {
@@ -23,14 +22,14 @@ Program::Program(std::shared_ptr<const ptx::Module> module, const std::string& k
   decode::Linker linker(*this, is_users, code_);
   linker.need(kernel_);
   while (const auto function = linker.next_needed()) {
-    code_.routines[*function] = std::make_unique<Routine>(decode::routine(linker, *function));
-    const Routine::Builtin builtin = code_.routines[*function]->builtin;
+    const Routine& routine = linker.decoded(*function);
+    const Routine::Builtin builtin = routine.builtin;
     code_.uses_heap |=
         builtin == Routine::Builtin::allocate || builtin == Routine::Builtin::release;
-    for (const Call& call : code_.routines[*function]->calls) {
+    for (const Call& call : routine.calls) {
       if (!call.function) linker.need_pointed_at();
     }
-    for (const Instruction& instruction : code_.routines[*function]->code) {
+    for (const Instruction& instruction : routine.code) {
       code_.has_fence |= instruction.op == Op::fence || instruction.releases;
       code_.has_atomic |= instruction.op == Op::atomic;
       code_.has_atomic_flag |=

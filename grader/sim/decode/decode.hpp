@@ -12,6 +12,8 @@ Routine routine(Linker& linker, std::uint32_t function);
 
 void simplify(Routine& routine, Linker& linker);
 
+void inline_wrappers(Routine& routine, Linker& linker);
+
 // These three are in shortcuts.cpp. Each leaves instructions whose results nothing uses.
 void hoist_from_loops(Routine& routine);
 void fuse_indexing(Routine& routine, const Linker& linker);

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "sim/decode/decode.hpp"
 #include "sim/target.hpp"
 
 namespace clinic::sim::decode {
 namespace {
 
 constexpr std::uint64_t kLargestSharedArray = 1 << 20;
+constexpr std::size_t kLongestWrapper = 100;  // PTX instructions
+constexpr int kMostNestedWrappers = 4;
 
 }  // namespace
 
@@ -40,6 +43,26 @@ std::optional<std::uint32_t> Linker::next_needed() {
   const std::uint32_t function = waiting_.back();
   waiting_.pop_back();
   return function;
+}
+
+const Routine& Linker::decoded(std::uint32_t function) {
+  std::unique_ptr<Routine>& made = code_.routines[function];
+  if (made) return *made;
+  Routine fresh = routine(*this, function);
+  if (!made) made = std::make_unique<Routine>(std::move(fresh));  // unless it calls itself
+  return *made;
+}
+
+const Routine* Linker::wrapper(std::uint32_t function) {
+  const ptx::Function& text = module_.functions[function];
+  if (wrappers_open_ == kMostNestedWrappers || text.instructions.size() > kLongestWrapper ||
+      has_users_line(text)) {
+    return nullptr;
+  }
+  ++wrappers_open_;
+  const Routine& made = decoded(function);
+  --wrappers_open_;
+  return &made;
 }
 
 Ref Linker::constant(std::uint64_t bits) {

@@ -27,6 +27,12 @@ class Linker {
   void need(std::uint32_t function);
   std::optional<std::uint32_t> next_needed();
 
+  // The function's routine, which is made on first use.
+  const Routine& decoded(std::uint32_t function);
+
+  // The same at any time, for one that is short enough to be a library's wrapper; or else null.
+  const Routine* wrapper(std::uint32_t function);
+
   // A call through a pointer can reach any function whose address a variable starts with.
   void need_pointed_at();
 
@@ -54,6 +60,7 @@ class Linker {
   Code& code_;
   std::set<int> users_files_;
   std::vector<bool> needed_;
+  int wrappers_open_ = 0;
   std::vector<std::uint32_t> waiting_;
   std::unordered_map<std::uint64_t, std::uint32_t> constants_;
   std::map<const ptx::Variable*, std::size_t> shared_;

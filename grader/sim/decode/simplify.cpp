@@ -152,6 +152,8 @@ void simplify(Routine& routine, Linker& linker) {
   propagate_copies(routine, linker);
   remove_unused_results(routine, false);
   if (linker.program().is_debug_build()) {
+    inline_wrappers(routine, linker);
+    propagate_copies(routine, linker);
     hoist_from_loops(routine);
     propagate_copies(routine, linker);
     fuse_indexing(routine, linker);
