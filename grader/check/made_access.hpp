@@ -19,7 +19,8 @@ struct MadeAccess {
               .action = action,
               .values = {&values, &values},
               .reads = action != sim::Action::write,
-              .stored = writes(action) ? by.lanes : 0};
+              .stored = writes(action) ? by.lanes : 0,
+              .is_consecutive = stride == size && by.lanes == sim::kAllLanes};
   }
   MadeAccess(const MadeAccess&) = delete;
 

@@ -29,6 +29,22 @@ unsigned use_of(sim::Action action) {
   return is_atomic(action) ? kAtomics : writes(action) ? kWrites : kReads;
 }
 
+// The tag that a use leaves, with no branch. `reader` is the thread's own in mode `kOneReads`.
+template <unsigned use>
+std::uint32_t retagged(std::uint32_t tag, std::uint32_t reader, std::uint32_t& conflicts) {
+  const std::uint32_t interval = reader & -kNextInterval;
+  const bool is_new = tag < interval;
+  const bool is_own = (tag & ~kOneWrites) == reader;
+  const bool may_follow = use == kReads    ? is_own | ((tag & kOneWrites) == 0)
+                          : use == kWrites ? is_own
+                                           : tag == (interval | kManyUpdate);
+  conflicts |= (is_new | may_follow) ? 0 : 1;
+  if (use == kWrites) return reader | kOneWrites;
+  if (use == kAtomics) return interval | kManyUpdate;
+  const std::uint32_t kept = is_own ? tag : interval | kManyRead;
+  return is_new ? reader : kept;
+}
+
 bool is_global(const sim::Region& region) { return region.space != sim::Region::Space::shared; }
 
 }  // namespace
@@ -157,8 +173,14 @@ bool Screen::clears(const sim::Access& access) {
   }
   if (access.size < watch.scrutiny.grain) [[unlikely]]
     throw Doubt{access.region->start, {watch.scrutiny.depth, access.size}};
-  watch.scrutiny.depth == Depth::phases ? check_phases(access, watch)
-                                        : check_owners(access, watch, seat.interval);
+  if (watch.scrutiny.depth == Depth::phases) {
+    check_phases(access, watch);
+  } else if (is_atomic(access.action)) {
+    check_owners<kAtomics>(access, watch, seat.interval);
+  } else {
+    writes(access.action) ? check_owners<kWrites>(access, watch, seat.interval)
+                          : check_owners<kReads>(access, watch, seat.interval);
+  }
   return true;
 }
 
@@ -181,37 +203,44 @@ void Screen::check_phases(const sim::Access& access, Watch& watch) {
   });
 }
 
+template <unsigned use>
 void Screen::check_owners(const sim::Access& access, Watch& watch, Tag interval) {
-  const unsigned use = use_of(access.action);
-  const std::uint64_t mark = (use == kAtomics ? 0 : kReadMark) | (use == kReads ? 0 : kAtomicMark);
+  constexpr std::uint64_t kMark =
+      (use == kAtomics ? 0 : kReadMark) | (use == kReads ? 0 : kAtomicMark);
   const int shift = std::countr_zero(watch.scrutiny.grain);
   const std::uint64_t places = access.size >> shift;
-  Page* page = nullptr;
-  std::uint64_t number = ~std::uint64_t{0};
-  bool conflicts = false;
-  for (const unsigned lane : sim::Lanes(access.by.lanes)) {
-    const Tag reader = interval | kOneReads | access.by.thread(lane).rank;
-    const Tag writer = reader | kOneWrites;
-    const std::uint64_t first = (*access.offsets)[lane] >> shift;
-    if (std::exchange(number, first / 32) != first / 32) page = &watch.page(number);
-    for (std::uint64_t at = first % 32; at < first % 32 + places; ++at) {
-      page->marks |= mark << at;
-      Tag& tag = page->tags[at];
-      const bool is_new = tag < interval;
-      const bool is_own = (tag | kOneWrites) == writer;
-      if (use == kReads) {
-        conflicts |= !is_new && !is_own && (tag & kOneWrites) != 0;
-        tag = is_new ? reader : is_own ? tag : interval | kManyRead;
-      } else if (use == kWrites) {
-        conflicts |= !is_new && !is_own;
-        tag = writer;
-      } else {
-        conflicts |= !is_new && tag != (interval | kManyUpdate);
-        tag = interval | kManyUpdate;
+  const Tag first_reader = interval | kOneReads | access.by.thread(0).rank;
+  std::uint32_t conflicts = 0;
+  if (access.is_consecutive && places == 1) {
+    const std::uint64_t first = (*access.offsets)[0] >> shift;
+    sim::for_each_word<32>(
+        first, first + sim::kWarpSize, [&](std::uint64_t number, std::uint64_t bits) {
+          Page& page = watch.page(number);
+          page.marks |= kMark * bits;
+          const auto skipped = static_cast<Tag>(32 * number - first);
+          for (Tag at = 0; at < 32; ++at) {  // in whole vectors
+            const Tag lane = at + skipped;
+            std::uint32_t conflict = 0;
+            const Tag tag =
+                retagged<use>(page.tags[at], first_reader | lane % sim::kWarpSize, conflict);
+            const Tag used = lane < sim::kWarpSize ? ~Tag{0} : 0;
+            page.tags[at] = (tag & used) | (page.tags[at] & ~used);
+            conflicts |= conflict & used;
+          }
+        });
+  } else {
+    Page* page = nullptr;
+    std::uint64_t number = ~std::uint64_t{0};
+    for (const unsigned lane : sim::Lanes(access.by.lanes)) {
+      const std::uint64_t first = (*access.offsets)[lane] >> shift;
+      if (std::exchange(number, first / 32) != first / 32) page = &watch.page(number);
+      for (std::uint64_t at = first % 32; at < first % 32 + places; ++at) {
+        page->marks |= kMark << at;
+        page->tags[at] = retagged<use>(page->tags[at], first_reader | lane, conflicts);
       }
     }
   }
-  if (conflicts) watch.doubt();
+  if (conflicts != 0) watch.doubt();
 }
 
 }  // namespace clinic::check

@@ -119,6 +119,7 @@ class Screen {
 
   Watch& watch_for(const sim::Access& access, Seat& seat);
   static void check_phases(const sim::Access& access, Watch& watch);
+  template <unsigned use>
   static void check_owners(const sim::Access& access, Watch& watch, Tag interval);
 
   GlobalMarks& global_;

@@ -273,7 +273,8 @@ wire::Reply Copies::copy(const wire::Header& call, const wire::Copy& request, bo
   } else if (to.on_device()) {
     mark_written(to);
   }
-  if (partial_ != nullptr) partial_->copied(to.buffer, !from.on_device(), carries_unknown);
+  if (partial_ != nullptr)
+    partial_->copied(to.buffer, operation.bytes, !from.on_device(), carries_unknown);
   if (lab_ != nullptr) return {lab_->copy(call, request) ? Status::success : Status::invalid_value};
   guards_.move(hosts_rows(to), hosts_rows(from), request.width, request.height);
   return {};

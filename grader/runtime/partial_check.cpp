@@ -15,8 +15,9 @@ constexpr double kShareOfRepeats = 0.2;
 constexpr std::uint64_t kFirstLaunches = 3;
 constexpr Seconds kLeastTimeForLaunch{0.05};
 
-// So much of the time between two calls is the calls' own.
+// Up to so much of the time after a call is not the host's own, since the program moves the bytes.
 constexpr Seconds kTimeOfCall{100e-6};
+constexpr Seconds kTimeOfByte{0.5e-9};
 
 // A host that has read unknown results after so many launches is likely to be waiting for a certain
 // one.
@@ -55,7 +56,8 @@ void leave_unknown(sim::Region& region, const Footprint* ran) {
 }  // namespace
 
 void PartialCheck::call_begins() {
-  hosts_time_ += std::max<Seconds>(Clock::now() - call_edge_ - kTimeOfCall, {});
+  const Seconds ours = kTimeOfCall + kTimeOfByte * std::exchange(bytes_copied_, 0);
+  hosts_time_ += std::max<Seconds>(Clock::now() - call_edge_ - ours, {});
   call_edge_ = Clock::now();
   if (unknown_reads_ > kMostUnknownReads) {
     log_.give_up("The program was stopped, as it may be waiting for a result that was left out.");
@@ -178,7 +180,9 @@ bool PartialCheck::is_unknown(const Buffer& buffer, std::uint64_t first, std::ui
   return definedness.has_skipped() && definedness.next_unwritten(first, end) < end;
 }
 
-void PartialCheck::copied(Buffer* to, bool is_from_host, bool carries_unknown) {
+void PartialCheck::copied(Buffer* to, std::uint64_t bytes, bool is_from_host,
+                          bool carries_unknown) {
+  bytes_copied_ = bytes;
   if (carries_unknown && (to == nullptr || to->host_can_reach())) host_reads_unknown();
   // The host may have made its values from those that it read.
   if (to != nullptr && (carries_unknown || (is_from_host && unknown_reads_ != 0)))

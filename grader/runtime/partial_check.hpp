@@ -41,7 +41,7 @@ class PartialCheck {
   static bool is_unknown(const Buffer& buffer, std::uint64_t first, std::uint64_t end);
 
   // `to` is null for the host's ordinary memory.
-  void copied(Buffer* to, bool is_from_host, bool carries_unknown);
+  void copied(Buffer* to, std::uint64_t bytes, bool is_from_host, bool carries_unknown);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -67,6 +67,7 @@ class PartialCheck {
   Clock::time_point start_ = Clock::now();
   Clock::time_point call_edge_ = start_;
   Seconds hosts_time_{};
+  std::uint64_t bytes_copied_ = 0;  // by the last call
   std::map<std::pair<const Kernel*, std::vector<std::uint64_t>>, History> histories_;
   std::map<const Kernel*, StoreTargets> targets_;
   Numbers trusted_;  // shapes, sizes and arguments from before the host read anything unknown

@@ -29,12 +29,13 @@ template <class Visit>
   const std::uint64_t size = access.size;
   if (access.is_consecutive) return visit(offsets[0], offsets[0] + kWarpSize * size, lanes);
   if (std::has_single_bit(lanes)) {
-    return visit(offsets[first_lane(lanes)], offsets[first_lane(lanes)] + size, lanes);
+    const std::uint64_t only = offsets[first_lane(lanes) % kWarpSize];
+    return visit(only, only + size, lanes);
   }
   const Mask starts = lanes & (~(lanes << 1) | breaks_in(offsets, size));
   Mask ends = lanes & (~(lanes >> 1) | starts >> 1);
   for (const unsigned first : Lanes(starts)) {
-    const unsigned last = first_lane(ends);
+    const unsigned last = first_lane(ends) % kWarpSize;
     ends &= ends - 1;
     visit(offsets[first], offsets[last] + size,
           static_cast<Mask>(low_bits(last + 1) & ~low_bits(first)));

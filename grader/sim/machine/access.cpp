@@ -294,7 +294,7 @@ void access_region(const WarpStep& step, const Part& part) {
   const Word start = part.target.start;
   part.by.lanes = lanes;
   if (std::has_single_bit(lanes)) {  // The first lane has been checked already.
-    return fill_row(part.offsets, bases[first_lane(lanes)] + shift);
+    return fill_row(part.offsets, bases[first_lane(lanes) % kWarpSize] + shift);
   }
   Quad outside{};
   Quad low{};

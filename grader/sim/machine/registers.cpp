@@ -68,15 +68,19 @@ Unwritten Frame::detail(Ref ref, unsigned lane, unsigned bits, const Actors& rea
   return found;
 }
 
+UnwrittenRow& Frame::details_of(std::uint32_t row) const {
+  auto& details = registers_->details;
+  if (details.size() <= first_ + row) details.resize(registers_->rows.size());
+  if (!details[first_ + row]) details[first_ + row] = std::make_unique<UnwrittenRow>();
+  return *details[first_ + row];
+}
+
 void Frame::set_detail(std::uint32_t row, unsigned lane, const Unwritten& value) const {
   if (value.bits == 0) {
     mark_written(row, lane_bit(lane));
     return;
   }
-  auto& details = registers_->details;
-  if (details.size() <= first_ + row) details.resize(registers_->rows.size());
-  if (!details[first_ + row]) details[first_ + row] = std::make_unique<UnwrittenRow>();
-  (*details[first_ + row])[lane] = value;
+  details_of(row)[lane] = value;
   unwritten_[row] |= lane_bit(lane);
   registers_->detailed[first_ + row] |= lane_bit(lane);
 }
@@ -84,42 +88,57 @@ void Frame::set_detail(std::uint32_t row, unsigned lane, const Unwritten& value)
 void Frame::spread(const Instruction& instruction, const Actors& by) const {
   const alu::Operation& operation = instruction.operation;
   const auto& in = instruction.in;
-  const bool moves = operation.spread == alu::Spread::moved;
-  const Mask lanes =
-      (unwritten(in[0]) | unwritten(in[1]) | unwritten(in[2]) | unwritten(in[3])) & by.lanes;
-
-  // Only the entries of `lanes` are ever set or read.
   std::array<Row, 4> bits;
-  std::array<Origin, kWarpSize> origins;
-  Row result;
+  std::array<const Origin*, kWarpSize> origins;  // null for a register that was never set
+  Mask lanes = 0;
   Mask spoiled = 0;
-  for (const unsigned lane : Lanes(lanes)) {
-    Word any = 0;
-    for (unsigned i = 0; i < in.size(); ++i) {
-      const Unwritten input = detail(in[i], lane, width(operation.inputs[i]), by);
-      if (any == 0 || (input.bits != 0 && input.origin.kind == Origin::Kind::skipped))
-        origins[lane] = input.origin;
-      any |= bits[i][lane] = input.bits;
-      if (input.bits != 0 && !has_lane(operation.moved_inputs, i)) spoiled |= lane_bit(lane);
+  for (unsigned i = 0; i < in.size(); ++i) {
+    fill_row(bits[i], 0);
+    const Mask own = unwritten(in[i]) & by.lanes;
+    const Mask detailed = own & registers_->detailed[first_ + in[i].row];
+    const Unwritten* details = detailed == 0 ? nullptr : details_of(in[i].row).data();
+    const Word all = low_bits(width(operation.inputs[i]));
+    Mask taken = 0;
+    for (const unsigned lane : Lanes(own)) {
+      const Unwritten* input = has_lane(detailed, lane) ? &details[lane] : nullptr;
+      if ((bits[i][lane] = input != nullptr ? input->bits & all : all) == 0) continue;
+      taken |= lane_bit(lane);
+      if (!has_lane(lanes, lane) ||
+          (input != nullptr && input->origin.kind == Origin::Kind::skipped))
+        origins[lane] = input != nullptr ? &input->origin : nullptr;
     }
-    if (operation.spread == alu::Spread::indexed)
-      any = bits[0][lane] | extend(operation.inputs[1], bits[1][lane])
-                                << operation.modifiers.choice;
+    lanes |= taken;
+    if (!has_lane(operation.moved_inputs, i)) spoiled |= taken;
+  }
+
+  Row result;
+  for (const unsigned lane : Lanes(lanes)) {
+    const Word any = operation.spread == alu::Spread::indexed
+                         ? bits[0][lane] | extend(operation.inputs[1], bits[1][lane])
+                                               << operation.modifiers.choice
+                         : bits[0][lane] | bits[1][lane] | bits[2][lane] | bits[3][lane];
     result[lane] = spread_bits(operation.spread, any, bits[0][lane], bits[1][lane],
                                (*this)[in[0]][lane], (*this)[in[1]][lane]);
   }
-  if (moves) {
+  if (operation.spread == alu::Spread::moved) {
     alu::Inputs inputs{};
     for (unsigned i = 0; i < in.size(); ++i) {
       inputs[i] = has_lane(operation.moved_inputs, i) ? &bits[i] : &(*this)[in[i]];
     }
     operation.run(operation, result, inputs, lanes & ~spoiled);
   }
-  mark_written(instruction.out[0], by.lanes);
+
+  const std::uint32_t out = instruction.out[0];
+  const Word all = low_bits(width(operation.output));
+  UnwrittenRow& details = details_of(out);
   for (const unsigned lane : Lanes(lanes)) {
-    set_detail(instruction.out[0], lane,
-               {result[lane] & low_bits(width(operation.output)), origins[lane]});
+    if ((details[lane].bits = result[lane] & all) == 0) lanes &= ~lane_bit(lane);
+    details[lane].origin = origins[lane] != nullptr
+                               ? *origins[lane]
+                               : Origin{Origin::Kind::variable, by.line, by.thread(lane)};
   }
+  unwritten_[out] = (unwritten_[out] & ~by.lanes) | lanes;
+  registers_->detailed[first_ + out] |= lanes;
 }
 
 }  // namespace clinic::sim::machine

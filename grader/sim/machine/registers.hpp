@@ -58,6 +58,8 @@ class Frame {
   void spread(const Instruction& instruction, const Actors& by) const;
 
  private:
+  [[nodiscard]] UnwrittenRow& details_of(std::uint32_t row) const;
+
   Registers* registers_;
   std::uint32_t first_;
   Row* rows_;
