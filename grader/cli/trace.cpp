@@ -86,7 +86,12 @@ Exit run_trace(const Parse& parse) {
   std::vector<report::NextStep> others;
   for (const grade::Evidence& other : result.evidence) {
     if (other.case_id == trace->case_id || other.is_timed) continue;
-    others.push_back({"draw " + other.label, command("trace", other.case_id)});
+    const char* article = other.label.starts_with("smallest") ? "the " : "";
+    others.push_back(
+        {fmt::format("draw {}{}", article, other.label), command("trace", other.case_id)});
+  }
+  if (!trace->fuller_case.empty()) {
+    others.push_back({"draw a launch that shows more", command("trace", trace->fuller_case)});
   }
   if (svg.path) svg.write(report::trace::to_svg(*trace, contents));
   if (page.path) {

@@ -16,6 +16,7 @@ namespace clinic::report::trace {
 namespace {
 
 using check::Kind;
+using clinic::trace::Drawback;
 using testing::has;
 
 std::vector<Touch> touches_of(const Trace& trace) {
@@ -40,10 +41,25 @@ void check_marks(const Trace& trace) {
   }
 }
 
+// Where nothing races, an element holds what its writer stored.
+void check_values(const Trace& trace) {
+  if (!trace.findings.empty()) return;
+  CHECK(std::ranges::all_of(touches_of(trace), [](const Touch& touch) {
+    return touch.own.state != Value::State::known || std::isnan(touch.own.number) ||
+           touch.own.number == touch.value.number;
+  }));
+}
+
+// The smallest case gives way only to one that has no drawback.
+void check_choice(const Trace& trace, const grade::Result& result) {
+  CHECK((trace.case_id == result.evidence.at(0).case_id) == (trace.of_smallest == Drawback::none));
+  if (trace.of_smallest != Drawback::none) CHECK(trace.drawback() == Drawback::none);
+}
+
 void check_first_finding(const Trace& trace) {
   const check::Finding& finding = trace.findings.at(0);
   if (finding.kind == Kind::divergent_barrier || finding.kind == Kind::timeout) {
-    CHECK(std::ranges::any_of(trace.steps, [](const Step& step) { return step.halt.has_value(); }));
+    CHECK(std::ranges::any_of(trace.steps, [](const Step& step) { return !step.halts.empty(); }));
   } else if (finding.element && finding.line()) {
     CHECK(std::ranges::any_of(touches_of(trace), [&](const Touch& touch) {
       const Array& array = trace.arrays[touch.array];
@@ -98,14 +114,18 @@ TEST_CASE("every sample's trace agrees with its verdict") {
       }
       const Trace& trace = *traced;
       check_marks(trace);
+      check_values(trace);
       CHECK(to_page(result, trace, {request.source.bytes}).size() < 2'000'000);
       REQUIRE(trace.findings.empty() ==
               (result.verdict == grade::Verdict::pass || result.evidence.at(0).is_timed));
       if (trace.host) check_history(trace);
       if (trace.findings.empty()) continue;
-      CHECK(trace.case_id == result.evidence.at(0).case_id);
+      check_choice(trace, result);
       if (!trace.host) check_first_finding(trace);
-      check_output(trace, result.evidence[0]);
+      const auto evidence =
+          std::ranges::find(result.evidence, trace.case_id, &grade::Evidence::case_id);
+      REQUIRE(evidence != result.evidence.end());
+      check_output(trace, *evidence);
     }
   }
 }

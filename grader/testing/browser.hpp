@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include <array>
+#include <cctype>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -70,32 +71,41 @@ class Browser {
     throw std::runtime_error("it never came true that " + condition);
   }
 
-  // With the mouse, so that it misses an element that something covers. It waits for the element to
-  // come to rest, since what scrolls into view may only then be laid out.
+  // With the mouse, so that it misses an element that something covers.
   void click(const std::string& selector) {
-    Json event = Json::parse(value_of(R"js((async element => {
-      const place = () => {
-        const {x, y, width, height} = element.getClientRects()[0];
-        return JSON.stringify({x: x + width / 2, y: y + height / 2, button: 'left', clickCount: 1});
-      };
-      for (;;) {
-        element.scrollIntoView({block: 'center'});
-        const before = place();
-        for (let frame = 0; frame < 3; ++frame) await new Promise(requestAnimationFrame);
-        if (place() == before) return before;
-      }
-    })(document.querySelector()js" + Json(selector).dump() +
-                                      "))"));
+    Json event = middle_of(selector);
+    event.update({{"button", "left"}, {"clickCount", 1}});
     for (const char* type : {"mousePressed", "mouseReleased"}) {
       event["type"] = type;
       call("Input.dispatchMouseEvent", event);
     }
   }
 
+  void point_at(const std::string& selector) {
+    Json event = middle_of(selector);
+    event["type"] = "mouseMoved";
+    call("Input.dispatchMouseEvent", event);
+  }
+
+  // With a finger, after `become_phone`. The browser makes the click a little after the touch.
+  void tap(const std::string& selector) {
+    const Json point = middle_of(selector);
+    value_of("window.isTapped = addEventListener('click', () => isTapped = true, true)");
+    call("Input.dispatchTouchEvent",
+         {{"type", "touchStart"}, {"touchPoints", Json::array({point})}});
+    call("Input.dispatchTouchEvent", {{"type", "touchEnd"}, {"touchPoints", Json::array()}});
+    wait_until("window.isTapped");
+  }
+
+  // One character, or the name of a key.
   void press(const std::string& key) {
-    const std::map<std::string, int> codes{{"Tab", 9}, {"Enter", 13}, {"Escape", 27}, {"End", 35}};
-    Json event{{"key", key}, {"windowsVirtualKeyCode", codes.at(key)}};
-    if (key == "Enter") event["text"] = "\r";
+    const std::map<std::string, int> codes{{"Tab", 9},         {"Enter", 13},     {"Escape", 27},
+                                           {"End", 35},        {"ArrowLeft", 37}, {"ArrowUp", 38},
+                                           {"ArrowRight", 39}, {"ArrowDown", 40}};
+    const bool is_character = key.size() == 1;
+    Json event{{"key", key},
+               {"windowsVirtualKeyCode", is_character ? std::toupper(key[0]) : codes.at(key)}};
+    if (is_character || key == "Enter") event["text"] = is_character ? key : "\r";
     for (const char* type : {"keyDown", "keyUp"}) {
       event["type"] = type;
       call("Input.dispatchKeyEvent", event);
@@ -119,6 +129,14 @@ class Browser {
          {{"width", width}, {"height", height}, {"deviceScaleFactor", 1}, {"mobile", false}});
   }
 
+  // A narrow touch screen, on which the page is then opened again.
+  void become_phone() {
+    call("Emulation.setDeviceMetricsOverride",
+         {{"width", 360}, {"height", 740}, {"deviceScaleFactor", 1}, {"mobile", true}});
+    call("Emulation.setTouchEmulationEnabled", {{"enabled", true}});
+    reload();
+  }
+
   // Lays the page out for paper, for a reader whose screen is dark.
   void print_from_dark_mode() {
     const Json dark{{"name", "prefers-color-scheme"}, {"value", "dark"}};
@@ -132,6 +150,24 @@ class Browser {
 
  private:
   static constexpr int kPatienceSeconds = 60;
+
+  // It waits for the element to come to rest, since what scrolls into view may only then be laid
+  // out.
+  Json middle_of(const std::string& selector) {
+    return Json::parse(value_of(R"js((async element => {
+      const place = () => {
+        const {x, y, width, height} = element.getClientRects()[0];
+        return JSON.stringify({x: x + width / 2, y: y + height / 2});
+      };
+      for (;;) {
+        element.scrollIntoView({block: 'center'});
+        const before = place();
+        for (let frame = 0; frame < 3; ++frame) await new Promise(requestAnimationFrame);
+        if (place() == before) return before;
+      }
+    })(document.querySelector()js" +
+                                Json(selector).dump() + "))"));
+  }
 
   void start() {
     std::array<int, 2> ends{};
@@ -186,10 +222,5 @@ class Browser {
   int last_id_ = 0;
   bool is_stuck_ = false;
 };
-
-// Its output is the page's `<title>` element once the page's scripts have run.
-inline Ran title_in_chromium(std::string_view page) {
-  return {.out = Browser(page).value_of("document.querySelector('title').outerHTML") + '\n'};
-}
 
 }  // namespace clinic::testing

@@ -8,6 +8,7 @@ module = {
     'recorder.cpp',
     'recording.cpp',
     'survey.cpp',
+    'trace.cpp',
     'tracer.cpp',
   ],
   'tests': ['tracer_test.cpp'],

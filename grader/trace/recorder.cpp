@@ -26,6 +26,33 @@ Value value_in(const sim::Region& region, const Array& array, std::int64_t index
   return array.type ? Value{Value::State::known, array.type->number(region.data + at)} : Value{};
 }
 
+// Lanes that write one element at once leave only one of their values there, and the lanes of an
+// atomic are told of only after all have had their turns.
+Value own_value(const sim::Access& access, unsigned lane, unsigned skip, const Array& array,
+                Value left) {
+  if (access.action == sim::Action::atomic_write) return {};
+  const sim::Row* stored = access.values.at(skip / 8);
+  if (access.action != sim::Action::write || stored == nullptr ||
+      left.state != Value::State::known || access.size < array.element_size) {
+    return left;
+  }
+  const std::uint64_t bits = (*stored)[lane] >> (skip % 8 * 8);
+  return {left.state, array.type.value().number(std::as_bytes(std::span(&bits, 1)).data())};
+}
+
+// Which of the finding's first two sites the touch is.
+std::optional<std::size_t> side_of(const check::Finding& finding, const Touch& touch) {
+  if (finding.element && finding.element->address - touch.address >= touch.size) return {};
+  for (std::size_t side = 0; side < std::min<std::size_t>(2, finding.sites.size()); ++side) {
+    const check::Site& site = finding.sites[side];
+    if (site.threads && site.threads->id == touch.thread && site.line.number == touch.line &&
+        site.action.value_or(touch.action) == touch.action) {
+      return side;
+    }
+  }
+  return {};
+}
+
 void note_unseen_write(Array& array, std::int64_t index, std::uint32_t step) {
   if (!array.holds(index)) return;
   array.first_unseen_write.resize(array.count, kNever);
@@ -42,6 +69,12 @@ Recorder::Recorder(Arrays& arrays, Trace& trace, std::uint32_t first_step)
     blocks_[block].followed.at(rank / kWarpSize) |= sim::lane_bit(rank % kWarpSize);
   }
   for (std::uint32_t i = 0; i < kMostSteps; ++i) steps_.push_back({.number = first_step + i});
+  if (!trace.subject) return;
+  sought_.push_back({&*trace.subject, &telling_step_});
+  for (auto& [finding, step] : trace.others) {
+    step.reset();
+    if (finding.run == trace.subject->run) sought_.push_back({&finding, &step});
+  }
 }
 
 Recorder::AccessKey Recorder::key_of(const Touch& touch) {
@@ -51,24 +84,6 @@ Recorder::AccessKey Recorder::key_of(const Touch& touch) {
           static_cast<int>(touch.action),
           static_cast<std::int64_t>(touch.array),
           touch.index};
-}
-
-bool Recorder::is_about(Kind kind) const { return trace_.subject && trace_.subject->kind == kind; }
-
-// Which of the subject's first two sites the touch is.
-std::optional<std::size_t> Recorder::side_of(const Touch& touch) const {
-  const auto& subject = trace_.subject;
-  if (!subject || (subject->element && subject->element->address - touch.address >= touch.size)) {
-    return std::nullopt;
-  }
-  for (std::size_t side = 0; side < std::min(has_raced_.size(), subject->sites.size()); ++side) {
-    const check::Site& site = subject->sites[side];
-    if (site.threads.value().id == touch.thread && site.line.number == touch.line &&
-        site.action.value_or(touch.action) == touch.action) {
-      return side;
-    }
-  }
-  return std::nullopt;
 }
 
 Recorder::Block* Recorder::followed_block(std::uint32_t block) {
@@ -89,11 +104,12 @@ Step* Recorder::kept_step(std::uint32_t number) {
 // Memory that the host shares lies elsewhere in each process of host code.
 void Recorder::launch_started(const sim::Program& /*program*/, const sim::Memory& /*memory*/,
                               const sim::Launch& /*launch*/) {
-  if (!trace_.subject || !trace_.subject->element) return;
-  check::Element& element = *trace_.subject->element;
-  if (sim::slot_of(element.address) >= sim::kSharedSlots) return;
-  if (const auto start = arrays_.address_of(element.variable.name)) {
-    element.address = *start + element.offset;
+  for (const Sought& sought : sought_) {
+    std::optional<check::Element>& element = sought.finding->element;
+    if (!element || sim::slot_of(element->address) >= sim::kSharedSlots) continue;
+    if (const auto start = arrays_.address_of(element->variable.name)) {
+      element->address = *start + element->offset;
+    }
   }
 }
 
@@ -117,6 +133,7 @@ void Recorder::add_elements(const sim::Access& access, unsigned lane, const Bloc
                 index_in(array, first + skip)};
     if (followed) {
       touch.value = value_in(*access.region, array, touch.index);
+      touch.own = own_value(access, lane, skip, array, touch.value);
       touch.address = first + skip;
       touch.size = size;
       if (access.action != sim::Action::write && touch.value.state == Value::State::garbage &&
@@ -162,10 +179,13 @@ void Recorder::matrix_failed(const sim::BadMatrix& bad) {
 
 // A variable or a lane has no cell, so its use is all there is to point at.
 void Recorder::used_unwritten(const sim::UnwrittenUse& use) {
-  if (telling_step_ || !is_about(Kind::uninitialized)) return;
   const Block* block = followed_block(use.thread.block);
-  if (block != nullptr && +use.origin.line.number == trace_.subject->line()) {
-    telling_step_ = block->step.at(use.thread.rank / kWarpSize);
+  if (block == nullptr) return;
+  for (const auto& [finding, step, has_raced] : sought_) {
+    if (!*step && finding->kind == Kind::uninitialized &&
+        +use.origin.line.number == finding->line()) {
+      *step = block->step.at(use.thread.rank / kWarpSize);
+    }
   }
 }
 
@@ -173,10 +193,15 @@ void Recorder::used_unwritten(const sim::UnwrittenUse& use) {
 bool Recorder::add(Touch touch, const Block& block) {
   const std::uint32_t number = block.step.at(touch.thread.rank / kWarpSize);
   touch.time = ++time_;
-  const std::optional<std::size_t> side = side_of(touch);
-  touch.is_blamed = side && touch.mark != Mark::none;
-  if (side == 0) blamed_step_ = number;
-  if (side && !telling_step_ && (touch.is_blamed || is_about(Kind::budget))) telling_step_ = number;
+  bool is_named = false;
+  for (const auto& [finding, step, has_raced] : sought_) {
+    const std::optional<std::size_t> side = side_of(*finding, touch);
+    if (!side) continue;
+    is_named |= finding->element.has_value();
+    touch.is_blamed |= touch.mark != Mark::none;
+    if (side == 0 && step == &telling_step_) blamed_step_ = number;
+    if (!*step && (touch.mark != Mark::none || finding->kind == Kind::budget)) *step = number;
+  }
   Place& latest = latest_[key_of(touch)] = {number};
   Step* step = kept_step(number);
   if (step == nullptr) return false;
@@ -187,13 +212,15 @@ bool Recorder::add(Touch touch, const Block& block) {
   });
   latest.position = same - touches.begin();
   if (same == touches.end()) {
-    const bool has_room = touches.size() < kMostTouches || (side && trace_.subject->element);
+    const bool has_room = touches.size() < kMostTouches || is_named;
     step->is_cut_short |= !has_room;
     has_room ? touches.push_back(touch) : latest.position.reset();
     return has_room;
   }
+  ++same->count;
   if (writes(touch.action)) {
     same->value = touch.value;
+    same->own = touch.own;
     same->time = touch.time;
   }
   return true;
@@ -213,11 +240,14 @@ void Recorder::raced(const check::ThreadAccess& access, sim::Address address) {
   const auto latest = latest_.find(key_of(like));
   if (latest == latest_.end()) return;
   const auto [step, position] = latest->second;
-  const bool is_told = is_about(Kind::race) ||
-                       (trace_.subject && trace_.subject->fault == check::Fault::unordered_atomics);
-  const std::optional<std::size_t> side = is_told ? side_of(like) : std::nullopt;
-  const bool is_blamed = side && !std::exchange(has_raced_.at(*side), true);
-  if (is_blamed) telling_step_ = step;
+  bool is_blamed = false;
+  for (auto& [finding, shown_in, has_raced] : sought_) {
+    if (finding->kind != Kind::race && finding->fault != check::Fault::unordered_atomics) continue;
+    const std::optional<std::size_t> side = side_of(*finding, like);
+    if (!side || std::exchange(has_raced.at(*side), true)) continue;
+    *shown_in = step;
+    is_blamed = true;
+  }
   if (!position) return;
   Touch& touch = touches_[{step, like.thread.block, like.thread.rank}][*position];
   touch.mark = Mark::race;
@@ -249,14 +279,16 @@ void Recorder::halt(std::uint32_t block, std::span<const sim::Party> parties) {
   if (followed == nullptr) return;
   const std::uint32_t number = followed->latest_step();
   const bool is_blamed = trace_.subject && trace_.blamed().block == block;
-  if (is_blamed && !telling_step_ &&
-      (is_about(Kind::divergent_barrier) || is_about(Kind::timeout))) {
-    telling_step_ = number;
+  for (const auto& [finding, step, has_raced] : sought_) {
+    if (!*step && finding->sites.front().threads.value().id.block == block &&
+        (finding->kind == Kind::divergent_barrier || finding->kind == Kind::timeout)) {
+      *step = number;
+    }
   }
   Step* step = kept_step(number);
-  if (step != nullptr && (!step->halt || is_blamed)) {
-    step->halt = {block, {parties.begin(), parties.end()}};
-  }
+  if (step == nullptr || std::ranges::count(step->halts, block, &Halt::block) != 0) return;
+  step->halts.insert(is_blamed ? step->halts.begin() : step->halts.end(),
+                     {block, {parties.begin(), parties.end()}});
 }
 
 void Recorder::barriers_differ(std::span<const sim::Party> parties) {
@@ -303,8 +335,10 @@ void Recorder::launch_ended(const sim::Ending& ending) {
 
   trace_.steps = std::move(steps_);
   trace_.step_count = last + 1;
-  // With no touch to point at, a fault shows at the end.
-  trace_.telling_step = telling_step_.value_or(trace_.subject ? blamed_step_.value_or(last) : 0);
+  // With no touch to point at, a fault shows at the end. With no fault, idle steps are passed over.
+  const std::uint32_t first_busy = touches_.empty() ? first_step_ : touches_.begin()->first[0];
+  trace_.telling_step =
+      telling_step_.value_or(trace_.subject ? blamed_step_.value_or(last) : first_busy);
   blocks_.clear();  // Any race that it hears of from now on is of another run.
 }
 

@@ -57,8 +57,13 @@ class Recorder final : public sim::Observer {
   using AccessKey = std::array<std::int64_t, 6>;
   static AccessKey key_of(const Touch& touch);
 
-  [[nodiscard]] bool is_about(check::Kind kind) const;
-  [[nodiscard]] std::optional<std::size_t> side_of(const Touch& touch) const;
+  // A finding, and what has been seen of it so far.
+  struct Sought {
+    check::Finding* finding = nullptr;
+    std::optional<std::uint32_t>* step = nullptr;  // in which it shows
+    std::array<bool, 2> has_raced{};               // each of its sides
+  };
+
   Block* followed_block(std::uint32_t block);
   Block* block_following(sim::Thread thread);  // null unless that very thread is followed
   Step* kept_step(std::uint32_t number);
@@ -77,7 +82,7 @@ class Recorder final : public sim::Observer {
   std::map<AccessKey, Place> latest_;
   std::uint64_t time_ = 0;
 
-  std::array<bool, 2> has_raced_{};           // each side of the subject
+  std::vector<Sought> sought_;                // the subject first
   std::optional<std::uint32_t> blamed_step_;  // the latest with an access that the subject names
   std::optional<std::uint32_t> telling_step_;
 };

@@ -12,8 +12,7 @@
 namespace clinic::trace {
 namespace {
 
-constexpr std::int64_t kWholeLaunch = 16;  // threads; of a larger launch, a window of:
-constexpr std::int64_t kWindow = 8;
+constexpr std::int64_t kWindow = 8;  // threads, of a launch that is not followed whole
 constexpr std::uint32_t kStepsAfterFault = 7;
 
 // What a thread's or a step's number counts within.
@@ -79,6 +78,19 @@ std::vector<sim::Thread> threads_to_follow(const Focus& focus, const Trace& trac
   return threads;
 }
 
+std::vector<OtherFinding> other_findings(const Trace& trace) {
+  std::vector<OtherFinding> others;
+  for (const check::Finding& finding : trace.findings) {
+    const bool lies_here =
+        !trace.host || (finding.launch && finding.launch->number == trace.host->drawn_launch);
+    if (lies_here && trace.subject && !check::is_same_cause(finding, *trace.subject) &&
+        !finding.sites.empty() && finding.sites.front().threads) {
+      others.push_back({finding});
+    }
+  }
+  return others;
+}
+
 // The steps are of the run that showed the subject.
 bool record_from(std::uint32_t first_step, Arrays arrays, const Relaunch& relaunch, Trace& trace) {
   Recorder recorder(arrays, trace, first_step);
@@ -101,6 +113,7 @@ bool record_launch(const Focus& focus, const Arrays& blank, const Relaunch& rela
     return record_from(first, blank, relaunch, trace);
   };
   trace.threads = threads_to_follow(focus, trace);
+  trace.others = other_findings(trace);
   if (!record(focus.first_step.value_or(0))) return false;
   if (focus.first_step >= trace.step_count) {
     throw support::UserError(fmt::format("{} has steps 1 to {}, and no step {}.",

@@ -27,6 +27,13 @@ inline const lab::Lab kSampleLab{.id = "90-copying",
                                    plan.budget({1, 64}, copying, lab::total_sectors(16));
                                  }};
 
+// Its reported launch is small enough to be drawn whole.
+inline const lab::Lab kSmallLab{
+    .id = "92-small", .kernel = kSampleLab.kernel, .cases = [](lab::Plan& plan) {
+      plan.reported({1, 4}, copying);
+      plan.ordinary({2, 1}, copying);
+    }};
+
 // `body` starts on line 3, and knows `t`, its thread in the block, and `i`, its flat id.
 inline std::string sample_source(const std::string& body) {
   return "__global__ void copy(const int* in, int* out) {\n"
@@ -35,11 +42,10 @@ inline std::string sample_source(const std::string& body) {
 }
 
 inline Traced trace_sample(const std::string& body, std::optional<std::string> only_case = {},
-                           const Focus& focus = {}) {
+                           const Focus& focus = {}, const lab::Lab& lab = kSampleLab) {
   const support::TemporaryFolder folder;
   return trace_case(lab::Workbook(folder.path()),
-                    {&kSampleLab, {"mine.cu", sample_source(body)}, 1, std::move(only_case)},
-                    focus);
+                    {&lab, {"mine.cu", sample_source(body)}, 1, std::move(only_case)}, focus);
 }
 
 inline Trace trace_of(const std::string& body, std::optional<std::string> only_case = {},

@@ -66,9 +66,11 @@ struct Touch {
   std::size_t array = 0;
   std::int64_t index = 0;
   Value value;             // in the element after the first read, or after the last write
+  Value own;               // that the thread itself read or stored then; unknown of an atomic write
   std::uint64_t time = 0;  // of that access, in the simulator's order
+  std::uint64_t count = 1;
   Mark mark = Mark::none;
-  bool is_blamed = false;  // the first finding names it
+  bool is_blamed = false;  // a finding names it
 
   sim::Address address = 0;
   unsigned size = 0;
@@ -78,6 +80,9 @@ struct Touch {
 struct Halt {
   std::uint32_t block = 0;
   std::vector<sim::Party> parties;
+
+  // Null if the thread is in none.
+  [[nodiscard]] const sim::Party* party_of(sim::Thread thread) const;
 };
 
 // Between two barriers, or two calls of __syncwarp. Blocks, and warps between barriers, do not keep
@@ -89,7 +94,7 @@ struct Step {
   int end_line = 0;
   std::vector<Touch> touches;
   bool is_cut_short = false;  // a thread touched more elements than are kept
-  std::optional<Halt> halt;
+  std::vector<Halt> halts;    // one for each block at most, that of the subject first
 };
 
 // The costliest request that any warp of the optimised build makes from one line to one array.
@@ -132,15 +137,27 @@ struct HostCall {
   std::uint64_t drawn_launch = 0;  // from 1; 0 if there is none, and then the trace has no steps
 };
 
+// A finding other than the subject that names threads of the drawn launch.
+struct OtherFinding {
+  check::Finding finding;
+  std::optional<std::uint32_t> step;  // in which the followed threads show it, kept or not
+};
+
+// Why a failing launch makes a poor picture.
+enum class Drawback : std::uint8_t { none, no_access, lucky_race };
+
 struct Trace {
   std::string case_id;
-  std::string launch;  // "<<<3, 256>>> n = 768, m = 4", or "scan<<<3, 256>>>" from host code
+  Drawback of_smallest = Drawback::none;  // for which this case is drawn in place of that one
+  std::string fuller_case;  // that would be drawn in its place, had this one not been asked for
+  std::string launch;       // "<<<3, 256>>> n = 768, m = 4", or "scan<<<3, 256>>>" from host code
   sim::Shape shape;
   std::vector<check::Finding> findings;  // of this case, causes first
 
   // The first of them. Where no checker names its threads, as for a wrong output, the tracer has.
   // With host code it is the first that lies in the drawn launch, if any does.
   std::optional<check::Finding> subject;
+  std::vector<OtherFinding> others;
 
   std::vector<Array> arrays;         // the launch's buffers first
   std::vector<sim::Thread> threads;  // that were followed, by flat id
@@ -150,6 +167,8 @@ struct Trace {
   std::vector<Request> requests;   // by line
   std::vector<Output> outputs;     // none if the launch did not finish
   std::optional<HostCall> host;
+
+  [[nodiscard]] Drawback drawback() const;
 
   // The thread that the subject is blamed on, and the one to set beside it, which may be the same.
   [[nodiscard]] sim::Thread blamed() const {

@@ -115,12 +115,60 @@ class Replay {
   lab::CaseData data_;
 };
 
+using Graded = std::pair<grade::Result, grade::Runnable>;
+
+std::optional<Trace> trace_graded(const lab::Lab& lab, std::span<const lab::Case> cases,
+                                  const lab::Case& one, const Graded& graded, const Focus& focus) {
+  const auto& [result, built] = graded;
+  Trace trace{one.id};
+  std::ranges::copy_if(result.findings, std::back_inserter(trace.findings),
+                       [&](const check::Finding& finding) { return finding.case_id == one.id; });
+  const bool has_run = built.program ? trace_host_call(*built.program, lab, one, focus, trace)
+                                     : Replay(*built.kernel, one, cases).fill(focus, trace);
+  return has_run ? std::optional(std::move(trace)) : std::nullopt;
+}
+
+// Of another case that the grade reports, if the smallest has a drawback and that one has not. The
+// choice ignores the focus, so that asking for other threads does not change the case.
+std::optional<Trace> trace_in_place_of(const lab::Case& smallest, std::span<const lab::Case> cases,
+                                       const Graded& graded, grade::Grader& grader,
+                                       grade::Request request, const Focus& focus) {
+  const std::vector<grade::Evidence>& evidence = graded.first.evidence;
+  if (evidence.size() < 2 || evidence.front().case_id != smallest.id || !graded.second.kernel) {
+    return {};
+  }
+  const std::optional<Trace> poor = trace_graded(*request.lab, cases, smallest, graded, {});
+  const Drawback drawback = poor ? poor->drawback() : Drawback::none;
+  if (drawback == Drawback::none) return {};
+  for (const grade::Evidence& other : std::span(evidence).subspan(1)) {
+    const lab::Case& one = *std::ranges::find(cases, other.case_id, &lab::Case::id);
+    const bool shows_harm = !other.elements.empty() && one.shape.threads() <= kWholeLaunch;
+    if (other.is_timed || (drawback == Drawback::lucky_race && !shows_harm)) continue;
+
+    // The whole grade has merged this case's findings into those of the smallest.
+    request.only_case = one.id;
+    const Graded alone = grader.grade_and_keep(request);
+    if (alone.first.findings.empty()) continue;
+    std::optional<Trace> trace = trace_graded(*request.lab, cases, one, alone, {});
+    if (!trace || trace->drawback() != Drawback::none) continue;
+    if (drawback == Drawback::lucky_race &&
+        !check::is_same_cause(trace->findings.front(), poor->findings.front())) {
+      continue;
+    }
+    if (focus != Focus{}) trace = trace_graded(*request.lab, cases, one, alone, focus);
+    if (trace) trace->of_smallest = drawback;
+    return trace;
+  }
+  return {};
+}
+
 }  // namespace
 
 Traced trace_case(const lab::Workbook& workbook, const grade::Request& request,
                   const Focus& focus) {
   grade::Grader grader(workbook, {.backend = grade::Backend::sim});
-  const auto [result, built] = grader.grade_and_keep(request);
+  const Graded graded = grader.grade_and_keep(request);
+  const grade::Result& result = graded.first;
   if (result.cases_run == 0 || result.verdict == grade::Verdict::not_graded) return {result};
   const std::vector<lab::Case> cases = lab::cases_of(*request.lab, request.seed);
   const lab::Case& one = choose_case(cases, result, request.lab->kernel.is_host());
@@ -128,13 +176,16 @@ Traced trace_case(const lab::Workbook& workbook, const grade::Request& request,
     throw support::UserError(
         "the timed case is too large to draw. Leave out --case, or use `clinic profile`.");
   }
-  Trace trace{one.id};
-  std::ranges::copy_if(result.findings, std::back_inserter(trace.findings),
-                       [&](const check::Finding& finding) { return finding.case_id == one.id; });
-  const bool has_run = built.program
-                           ? trace_host_call(*built.program, *request.lab, one, focus, trace)
-                           : Replay(*built.kernel, one, cases).fill(focus, trace);
-  return has_run ? Traced{result, std::move(trace)} : Traced{result};
+  std::optional<Trace> trace = trace_in_place_of(one, cases, graded, grader, request, focus);
+  if (!trace) trace = trace_graded(*request.lab, cases, one, graded, focus);
+  if (request.only_case && trace && trace->drawback() != Drawback::none) {
+    grade::Request whole = request;
+    whole.only_case.reset();
+    const auto fuller =
+        trace_in_place_of(one, cases, grader.grade_and_keep(whole), grader, whole, {});
+    if (fuller) trace->fuller_case = fuller->case_id;
+  }
+  return {result, std::move(trace)};
 }
 
 }  // namespace clinic::trace

@@ -55,6 +55,47 @@ TEST_CASE("a race between far threads of a large launch has both in its window")
   CHECK(marked(trace, Mark::race) == Texts{"step 1: 20 writes out[20]"});
 }
 
+TEST_CASE("each finding has its accesses blamed, and its own step") {
+  const Trace trace = trace_of(R"(__shared__ int a, b;
+    a = t; __syncthreads();
+    b = t; out[i] = in[i];)",
+                               "b2-g2-s1");
+  CHECK(trace.telling_step == 0);
+  REQUIRE(trace.others.size() == 1);
+  CHECK(trace.others[0].step == 1);
+  for (const Step& step : trace.steps)
+    CHECK(std::ranges::count(step.touches, true, &Touch::is_blamed) == 2);
+}
+
+TEST_CASE("lanes that write one element at once each keep their own value") {
+  const Trace trace = trace_of(
+      R"(asm volatile("st.v4.u32 [%0], {%1, 20, 30, %2};" :: "l"(out), "r"(t + 10), "r"(t + 40));)",
+      "b2-g2-s1", {.threads = {0, 1}});
+  std::vector<double> stored;
+  for (const Touch& touch : trace.steps.at(0).touches) stored.push_back(touch.own.number);
+  CHECK(stored == std::vector<double>{10, 20, 30, 40, 11, 20, 30, 41});
+}
+
+TEST_CASE("the smallest case gives way only to one that shows its accesses, or its race's harm") {
+  const auto chosen = [](const std::string& body, const Focus& focus = {}) {
+    return trace_sample(body, {}, focus, kSmallLab).trace.value_or(Trace{});
+  };
+  CHECK(chosen("if (blockDim.x > 1) out[i] = 0;").of_smallest == Drawback::no_access);
+  CHECK(chosen("if (blockDim.x > 1) out[i] = 0;", {.threads = {3}}).case_id == "b4-g1-s1");
+  CHECK(chosen("").case_id == "b1-g2-s1");
+  CHECK(chosen("out[i] = 0;").case_id == "b1-g2-s1");
+
+  const std::string race = "out[i] = in[i]; int first = out[0];";
+  const Trace harmed = chosen(race + "if (t == 3) out[3] = first;");
+  CHECK(harmed.of_smallest == Drawback::lucky_race);
+  CHECK(harmed.findings.at(0).kind == check::Kind::race);
+  CHECK(chosen(race + "if (t == 9) out[3] = first;").case_id == "b1-g2-s1");
+}
+
+TEST_CASE("a right kernel's trace opens at its first access") {
+  CHECK(trace_of("__syncthreads(); out[i] = in[i];").telling_step == 1);
+}
+
 TEST_CASE("a fault late in a loop moves the steps that are kept") {
   const Trace trace = trace_of(R"(__shared__ int s;
     for (int k = 0; k < 200; ++k) { if (t == 0 || k == 149) s = k + t; __syncthreads(); }
@@ -90,7 +131,7 @@ TEST_CASE("a vector that only the optimised build misaligns is marked") {
 
 TEST_CASE("threads at different barriers are told apart") {
   const Trace trace = trace_of("if (t % 2) __syncthreads();\nelse __syncthreads();", "b4-g2-s1");
-  const std::vector<sim::Party> parties = trace.steps.at(0).halt.value_or(Halt{}).parties;
+  const std::vector<sim::Party> parties = trace.steps.at(0).halts.at(0).parties;
   REQUIRE(parties.size() == 2);
   CHECK(parties[0].lanes[0] == 0b0101);
   CHECK(parties[1].lanes[0] == 0b1010);
@@ -114,7 +155,7 @@ TEST_CASE("an endless loop leaves a trace of bounded size") {
     for (unsigned k = 0;; ++k) { s[k % 4096] = k; if (k % 500 == 0) __syncthreads(); })");
   CHECK(trace.outputs.empty());
   CHECK(trace.steps.size() == Recorder::kMostSteps);
-  CHECK(trace.steps.back().halt);
+  CHECK(!trace.steps.back().halts.empty());
   CHECK(trace.steps.front().is_cut_short);
   CHECK(trace.steps.front().touches.size() == Recorder::kMostTouches);
 }

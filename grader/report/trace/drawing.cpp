@@ -89,4 +89,9 @@ std::string svg_element(const Drawing& drawing, std::string_view label, std::str
       css.empty() ? "" : fmt::format("<style>\n{}</style>\n", css), drawing.svg);
 }
 
+std::string scrolling_svg(const Drawing& drawing, std::string_view label) {
+  return fmt::format(R"(<div class="scroll" tabindex="0" style="--width:{}px">{}</div>)",
+                     drawing.width + 2 * kMargin, svg_element(drawing, label));
+}
+
 }  // namespace clinic::report::trace

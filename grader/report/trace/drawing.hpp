@@ -41,4 +41,7 @@ struct Drawing {
 // With a margin and a background. It needs figure.css, from the page or as `css`.
 std::string svg_element(const Drawing& drawing, std::string_view label, std::string_view css = "");
 
+// For the trace's page: in a box that scrolls, where shrinking would make its text too small.
+std::string scrolling_svg(const Drawing& drawing, std::string_view label);
+
 }  // namespace clinic::report::trace

@@ -27,11 +27,34 @@ struct Filter {
   }
 };
 
-// The cells that are read, over the threads, over the cells that are written.
-Drawing step_body(const Trace& trace, const Step& step, const Filter& filter, int least_width);
+// The words stand apart from the drawing, so that a page can wrap them.
+struct StepPicture {
+  std::string heading;
+  std::vector<std::string> faults;
+  Drawing drawing;
+  std::string hidden_arrows;       // how many, if any
+  std::vector<std::string> notes;  // on what else the drawing leaves out
+};
 
-// The bodies of these steps, each under its heading and over the barrier that ends it, and then
-// a legend of their marks.
+// The cells that are read, over the threads, over the cells that are written. It has no heading and
+// no faults. What belongs to a thread has its place in `Trace::threads` as `data-thread`.
+StepPicture step_body(const Trace& trace, const Step& step, const Filter& filter, int least_width);
+
+// The body, over the barrier that ends it.
+StepPicture step_picture(const Trace& trace, const Step& step, const Filter& filter,
+                         int least_width);
+
+struct LegendEntry {
+  static constexpr int kWidth = 24;
+  static constexpr int kHeight = 16;
+  Drawing sample;
+  std::string_view words;
+};
+
+// What each mark in these steps means.
+std::vector<LegendEntry> legend_of(const Trace& trace, std::span<const Step> steps);
+
+// The pictures of these steps with their words, and then their legend.
 Drawing steps_figure(const Trace& trace, std::span<const Step> steps, const Filter& filter);
 
 // Expected beside actual, round the first element that is wrong.

@@ -5,12 +5,26 @@
 #include <algorithm>
 #include <set>
 
+#include "report/columns.hpp"
+
 namespace clinic::report::trace {
 namespace {
 
 constexpr std::size_t kMostRows = 8;
 constexpr int kGap = 18;
 constexpr int kTaggedHeight = 32;
+
+// The page's style hides the common text where that of the followed thread stands before it.
+void draw_value(Drawing& drawing, Point baseline, const Grid::Cell& cell) {
+  if (!cell.own.empty()) drawing.svg += "<g>";
+  for (const auto& [place, text] : cell.own) {
+    drawing.svg += fmt::format(R"(<g class="own" data-thread="{}">)", place);
+    drawing.text(baseline, text, "b");
+    drawing.svg += "</g>";
+  }
+  drawing.text(baseline, cell.text, cell.style.empty() ? "m" : "");
+  if (!cell.own.empty()) drawing.svg += "</g>";
+}
 
 }  // namespace
 
@@ -83,7 +97,10 @@ Grid::Grid(const Array& array, const Layout& layout,
       Cell& cell = cells_[index] = cell_at(index);
       if (rows.size() == 1) cell.tag.clear();
       if (!cell.tag.empty()) cell_height_ = kTaggedHeight;
-      longest_text_ = std::max(longest_text_, cell.text.size());
+      longest_text_ = std::max(longest_text_, columns_of(cell.text));
+      for (const auto& [place, text] : cell.own) {
+        longest_text_ = std::max(longest_text_, columns_of(text));
+      }
       label_width = std::max(label_width, text_width(cell.tag) * 5 / 7 + 8);
       label_width = std::max(label_width, text_width(std::to_string(column)) + 2);
     }
@@ -123,8 +140,7 @@ Drawing Grid::draw(Labels labels) const {
     (cell.badge.empty() ? drawing : badges)
         .box(corner, cell_width_, cell_height_,
              fmt::format("c {}{}", cell.style, array_->holds(index) ? "" : " out"));
-    drawing.text(top + Point{0, cell_height_ == kTaggedHeight ? 26 : 16}, cell.text,
-                 cell.style.empty() ? "m" : "");
+    draw_value(drawing, top + Point{0, cell_height_ == kTaggedHeight ? 26 : 16}, cell);
     drawing.text(corner + Point{3, 11}, cell.tag, "tag");
   }
   for (const auto& [index, cell] : cells_) {

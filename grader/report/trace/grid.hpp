@@ -23,6 +23,7 @@ class Grid {
     std::string style;
     std::string badge;
     std::string tag;  // who touches it; drawn only in rows, where arrows cannot say it
+    std::map<std::size_t, std::string> own;  // by a thread's place: the text while it is followed
   };
   struct Layout {
     std::span<const std::int64_t> wanted;  // elements, the most wanted first

@@ -18,19 +18,6 @@ constexpr int kGutter = 52;  // for "reads", "threads" and "writes"
 constexpr std::size_t kMostArrows = 48;
 constexpr std::size_t kMostParties = 4;
 
-// "at the barrier on line 9"
-std::string doing_text(const sim::Party& party) {
-  using State = sim::ThreadState;
-  std::string text = party.state == State::running      ? "still running"
-                     : party.state == State::at_barrier ? "at the barrier"
-                                                        : "in the warp-wide call";
-  if (party.line) text += fmt::format(" on line {}", static_cast<int>(party.line.number));
-  if (party.outer_line && party.outer_line != party.line) {
-    text += fmt::format(", called from line {}", static_cast<int>(party.outer_line.number));
-  }
-  return text;
-}
-
 // The threads, in a box for each warp of each block.
 struct ThreadRow {
   explicit ThreadRow(const Trace& trace) {
@@ -81,7 +68,7 @@ class StepBody {
         writes_(trace, step, Tier::Side::writes, filter),
         row_(trace) {}
 
-  Drawing draw(int least_width) && {
+  StepPicture draw(int least_width) && {
     const int width = std::max({reads_.drawing().width, writes_.drawing().width, row_.drawing.width,
                                 least_width - kGutter});
     const auto add = [&](const Drawing& part, int room, std::string_view label, int label_y) {
@@ -107,19 +94,56 @@ class StepBody {
     drawing_.width = kGutter + width;
     for (std::size_t i = 0; i < trace_.threads.size(); ++i) draw_thread(i);
     drawing_.svg += blamed_.svg;
-    if (step_.halt) draw_halt(*step_.halt);
-    if (has_hidden_cells_ || step_.is_cut_short) {
-      drawing_.height += 4;
-      drawing_.add_line("These threads also touch cells that are not drawn.", "i", kWidest);
-    }
-    return std::move(drawing_);
+    if (!step_.halts.empty()) draw_halt(step_.halts.front());
+    return {.drawing = std::move(drawing_), .hidden_arrows = hidden_arrows(), .notes = notes()};
   }
 
  private:
+  [[nodiscard]] std::string hidden_arrows() const {
+    if (hidden_arrows_ == 0) return "";
+    return fmt::format("{} of {} {} hidden.", hidden_arrows_, support::counted(arrows_, "arrow"),
+                       hidden_arrows_ == 1 ? "is" : "are");
+  }
+
+  [[nodiscard]] std::vector<std::string> notes() const {
+    std::vector<std::string> notes;
+    if (has_hidden_cells_ || step_.is_cut_short) {
+      notes.emplace_back("These threads also touch cells that are not drawn.");
+    }
+    if (reads_.has_changing_cell()) {
+      notes.emplace_back("Where a cell has a list, its reads found different values.");
+    }
+    if (step_.halts.size() > 1) {
+      notes.push_back(fmt::format("The bars are those of block {}. Other blocks halt too.",
+                                  place_text(step_.halts.front().block, trace_.shape.grid)));
+    }
+    if (!step_.halts.empty() && step_.halts.front().parties.size() > kMostParties) {
+      notes.push_back(fmt::format("Only {} of {} bars are drawn.", kMostParties,
+                                  step_.halts.front().parties.size()));
+    }
+    return notes;
+  }
+
+  // `part` as a whole is dimmed while another thread is followed.
+  void add_to_thread(Drawing& layer, sim::Thread thread, const Drawing& part) const {
+    if (part.svg.empty()) return;
+    layer.svg += fmt::format("<g class=\"thread {}\" data-thread=\"{}\">{}</g>\n",
+                             colour_of(trace_, thread), place_of(trace_, thread), part.svg);
+  }
+
+  // A finger needs more room than the node takes.
+  void draw_node(Drawing& part, sim::Thread thread, Point top, bool is_busy) const {
+    const Point corner = top + Point{-row_.node_width / 2, 0};
+    part.box(corner + Point{-2, -10}, row_.node_width + 4, kNodeHeight + 20, "");
+    part.box(corner, row_.node_width, kNodeHeight, is_busy ? "node t on" : "node c",
+             kNodeHeight / 2);
+    part.text(top + Point{0, 15}, place_text(thread.rank, trace_.shape.block), is_busy ? "b" : "m");
+  }
+
   [[nodiscard]] bool has_rows() const { return reads_.has_rows() || writes_.has_rows(); }
 
   // Where all the arrows would be a tangle, only the telling threads keep theirs bold.
-  [[nodiscard]] bool is_followed(sim::Thread thread) const {
+  [[nodiscard]] bool has_bold_arrows(sim::Thread thread) const {
     if (!filter_.arrows.empty()) return filter_.arrows.contains(flat_id(trace_, thread));
     const std::size_t arrows = reads_.touches().size() + writes_.touches().size();
     if (arrows <= (has_rows() ? kMostArrows / 4 : kMostArrows)) return true;
@@ -133,7 +157,7 @@ class StepBody {
     return thread == trace_.blamed() || thread == trace_.counterpart();
   }
 
-  void draw_arrows(const Tier& tier, Point tier_at, sim::Thread thread, Point node) {
+  void draw_arrows(const Tier& tier, Point tier_at, sim::Thread thread, Point node, Drawing& part) {
     std::map<std::pair<std::size_t, std::int64_t>, const Touch*> by_element;
     for (const Touch* touch : tier.touches()) {
       if (touch->thread != thread) continue;
@@ -143,21 +167,31 @@ class StepBody {
         kept = touch;
       }
     }
-    const bool followed = is_followed(thread);
+    const bool is_bold = has_bold_arrows(thread);
+    Drawing blamed;
     for (const auto& [element, touch] : by_element) {
       const std::optional<Point> anchor = tier.anchor(*touch);
       has_hidden_cells_ |= !anchor;
-      if (!anchor || (!followed && !filter_.arrows.empty())) continue;
+      if (!anchor) continue;
+      const bool is_spare =
+          !is_bold && (!filter_.arrows.empty() || (has_rows() && !touch->is_blamed));
+      ++arrows_;
+      hidden_arrows_ += is_spare ? 1 : 0;
       std::string style = is_atomic(touch->action) ? "atomic" : "";
       if (touch->mark != Mark::none) style += touch->is_blamed ? " x first" : " x";
-      if (!followed && !touch->is_blamed) style += has_rows() ? " spare" : " faint";
-      Drawing& layer = touch->is_blamed ? blamed_ : drawing_;
+      if (is_spare) {
+        style += " spare";
+      } else if (!is_bold && !touch->is_blamed) {
+        style += " faint";
+      }
+      Drawing& layer = touch->is_blamed ? blamed : part;
       if (writes(touch->action)) {
         layer.arrow(node + Point{0, kNodeHeight}, tier_at + *anchor + Point{0, -2}, style);
       } else {
         layer.arrow(tier_at + *anchor, node + Point{0, -2}, style);
       }
     }
+    add_to_thread(blamed_, thread, blamed);
   }
 
   void draw_thread(std::size_t place) {
@@ -166,15 +200,11 @@ class StepBody {
     const auto is_busy = [&](const Tier& tier) {
       return std::ranges::count(tier.touches(), thread, &Touch::thread) != 0;
     };
-    const bool busy = is_busy(reads_) || is_busy(writes_);
-    drawing_.svg += fmt::format(R"(<g class="thread {}">)", colour_of(trace_, thread));
-    draw_arrows(reads_, reads_at_, thread, node);
-    draw_arrows(writes_, writes_at_, thread, node);
-    drawing_.box(node + Point{-row_.node_width / 2, 0}, row_.node_width, kNodeHeight,
-                 busy ? "t on" : "c", kNodeHeight / 2);
-    drawing_.text(node + Point{0, 15}, place_text(thread.rank, trace_.shape.block),
-                  busy ? "b" : "m");
-    drawing_.svg += "</g>\n";
+    Drawing part;
+    draw_arrows(reads_, reads_at_, thread, node, part);
+    draw_arrows(writes_, writes_at_, thread, node, part);
+    draw_node(part, thread, node, is_busy(reads_) || is_busy(writes_));
+    add_to_thread(drawing_, thread, part);
   }
 
   // A line for each place where threads have come to a stand, with those threads on it.
@@ -186,21 +216,13 @@ class StepBody {
       const int y = drawing_.height + 28;
       drawing_.path(fmt::format("M{} {}H{}", left, y, right), "x first");
       for (std::size_t i = 0; i < trace_.threads.size(); ++i) {
-        const auto [block, rank] = trace_.threads[i];
-        if (block != halt.block ||
-            !sim::has_lane(party.lanes.at(rank / kWarpSize), rank % kWarpSize)) {
-          continue;
-        }
-        const Point node{left + row_.middles[i], y - kNodeHeight - 1};
-        drawing_.box(node + Point{-row_.node_width / 2, 0}, row_.node_width, kNodeHeight,
-                     "t on " + colour_of(trace_, trace_.threads[i]), kNodeHeight / 2);
-        drawing_.text(node + Point{0, 15}, place_text(rank, trace_.shape.block), "b");
+        const sim::Thread thread = trace_.threads[i];
+        if (halt.party_of(thread) != &party) continue;
+        Drawing part;
+        draw_node(part, thread, {left + row_.middles[i], y - kNodeHeight - 1}, true);
+        add_to_thread(drawing_, thread, part);
       }
-      const std::string words = fmt::format(
-          "{} {}",
-          party.threads == 1 ? "thread " + place_text(party.first.rank, trace_.shape.block)
-                             : support::counted(party.threads, "thread"),
-          doing_text(party));
+      const std::string words = party_text(trace_, party);
       drawing_.text({left, y + 16}, words, "e l");
       drawing_.width = std::max(drawing_.width, left + text_width(words) * 15 / 14);
       drawing_.height = y + 26;
@@ -218,16 +240,18 @@ class StepBody {
   Point row_at_;
   Drawing drawing_;
   Drawing blamed_;  // arrows that lie over all others
+  std::size_t arrows_ = 0;
+  std::size_t hidden_arrows_ = 0;
   bool has_hidden_cells_ = false;
 };
 
 }  // namespace
 
-Drawing step_body(const Trace& trace, const Step& step, const Filter& filter, int least_width) {
+StepPicture step_body(const Trace& trace, const Step& step, const Filter& filter, int least_width) {
   const bool is_idle = std::ranges::none_of(step.touches, [&](const Touch& touch) {
     return filter.keeps(touch.line, trace.arrays[touch.array]);
   });
-  if (is_idle && !step.halt && !left_wrong(trace, step)) return {};
+  if (is_idle && step.halts.empty() && !left_wrong(trace, step)) return {};
   return StepBody(trace, step, filter).draw(least_width);
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "report/trace/tier.hpp"
-#include "report/wording/wording.hpp"
 
 namespace clinic::report::trace {
 namespace {
@@ -22,7 +21,7 @@ std::string heading_of(const Trace& trace, const Step& step, const Filter& filte
 }
 
 // A broken budget belongs to no one step.
-std::string fault_of(const Trace& trace, const Step& step) {
+std::string subject_text(const Trace& trace, const Step& step) {
   if (const auto wrong = left_wrong(trace, step)) {
     const std::string element = element_text(trace.arrays[wrong->first], wrong->second);
     return trace.subject && trace.subject->sites.front().action
@@ -32,8 +31,19 @@ std::string fault_of(const Trace& trace, const Step& step) {
   }
   if (!trace.subject || step.number != trace.telling_step) return "";
   const check::Finding& finding = *trace.subject;
-  if (!finding.line() || finding.kind == check::Kind::budget) return "";
-  return fmt::format("Line {}: {}", *finding.line(), title_of(finding));
+  return finding.line() && finding.kind != check::Kind::budget ? finding_text(finding) : "";
+}
+
+std::vector<std::string> faults_of(const Trace& trace, const Step& step, const Filter& filter) {
+  std::vector<std::string> faults{subject_text(trace, step)};
+  std::erase(faults, "");
+  for (const auto& [finding, shown_in] : trace.others) {
+    const Array named{.name = finding.element ? finding.element->variable.name : ""};
+    if (shown_in == step.number && filter.keeps(finding.line().value_or(0), named)) {
+      faults.push_back(finding_text(finding));
+    }
+  }
+  return faults;
 }
 
 std::string end_text(const Step& step) {
@@ -46,9 +56,10 @@ std::string end_text(const Step& step) {
   }
 }
 
-Drawing ending(const Step& step, int width) {
-  Drawing bar{.width = width, .height = 30};
+Drawing ending(const Step& step, int least_width) {
   const std::string words = end_text(step);
+  const int width = std::max(least_width, text_width(words) + 48);
+  Drawing bar{.width = width, .height = 30};
   const int side = (width - text_width(words)) / 2 - 12;
   bar.path(fmt::format("M0 14h{0}M{1} 14h-{0}", side, width),
            step.end == Step::End::barrier     ? "first"
@@ -58,36 +69,24 @@ Drawing ending(const Step& step, int width) {
   return bar;
 }
 
-class Key {
- public:
-  explicit Key(int width) : width_(width) {}
-
-  // The caller draws the sample, 24 wide, at the point that this returns.
-  Point add(std::string_view words) {
-    const int needed = 30 + text_width(words) * 6 / 7;
-    if (next_.x > 0 && next_.x + needed > width_) next_ = {0, next_.y + 20};
-    const Point corner = next_;
-    drawing.text(corner + Point{28, 12}, words, "i l");
-    next_.x += needed + 10;
-    drawing.width = std::max(drawing.width, corner.x + needed);
-    drawing.height = corner.y + 18;
-    return corner;
-  }
-
-  void add_arrow(std::string_view style, std::string_view words) {
-    const Point at = add(words);
-    drawing.path(fmt::format("M{} {}h22m-5-3l5 3-5 3", at.x, at.y + 8), style);
-  }
-
+Drawing in_rows(std::span<const LegendEntry> legend, int width) {
   Drawing drawing;
+  Point next;
+  for (const auto& [sample, words] : legend) {
+    const int needed = LegendEntry::kWidth + 6 + text_width(words) * 6 / 7;
+    if (next.x > 0 && next.x + needed > width) next = {0, next.y + 20};
+    drawing.place(sample, next);
+    drawing.text(next + Point{LegendEntry::kWidth + 4, 12}, words, "i l");
+    drawing.width = std::max(drawing.width, next.x + needed);
+    drawing.height = next.y + 18;
+    next.x += needed + 10;
+  }
+  return drawing;
+}
 
- private:
-  int width_;
-  Point next_;
-};
+}  // namespace
 
-// Says what each mark in these steps means.
-Drawing legend(const Trace& trace, std::span<const Step> steps, int width) {
+std::vector<LegendEntry> legend_of(const Trace& trace, std::span<const Step> steps) {
   std::set<Mark> marks;
   bool has_atomic = false;
   bool has_garbage = false;
@@ -102,51 +101,61 @@ Drawing legend(const Trace& trace, std::span<const Step> steps, int width) {
       has_padding |= !trace.arrays[touch.array].padding.empty();
     }
   }
-  Key key(width);
-  if (!marks.empty()) key.add_arrow("", "a read or a write");
-  if (has_atomic) key.add_arrow("atomic", "an atomic");
+  std::vector<LegendEntry> legend;
+  const auto add = [&](std::string_view words) -> Drawing& {
+    return legend.emplace_back(LegendEntry{.words = words}).sample;
+  };
+  const auto add_cell = [&](std::string_view words) -> Drawing& {
+    add(words).box({4, 0}, 20, LegendEntry::kHeight, "c");
+    return legend.back().sample;
+  };
+  constexpr std::string_view kArrow = "M0 8h22m-5-3l5 3-5 3";
+  if (!marks.empty()) add("a read or a write").path(kArrow, "");
+  if (has_atomic) add("an atomic").path(kArrow, "atomic");
   for (const auto& [mark, words] : {std::pair{Mark::race, "a race"},
                                     {Mark::stray, "an access that is not allowed"},
                                     {Mark::unwritten, "used, but never written"}}) {
-    if (marks.contains(mark)) key.drawing.badge(key.add(words) + Point{16, 8}, glyph_of(mark));
+    if (marks.contains(mark)) add(words).badge({16, 8}, glyph_of(mark));
   }
-  if (has_garbage) {
-    const Point at = key.add("garbage");
-    key.drawing.box(at + Point{4, 0}, 20, 16, "c");
-    key.drawing.text(at + Point{14, 12}, "?", "m");
-  }
+  if (has_garbage) add_cell("garbage").text({14, 12}, "?", "m");
   if (!marks.empty() && !window_text(trace).empty()) {
-    key.drawing.box(key.add("written by a thread that is not drawn") + Point{4, 0}, 20, 16, "c");
+    add_cell("written by a thread that is not drawn");
   }
-  if (has_rows) {
-    key.drawing.text(key.add("touched by thread 1; with +, by others too") + Point{12, 12}, "t1",
-                     "tag");
-  }
-  if (has_padding) {
-    const Point at = key.add("padding") + Point{4, 0};
-    key.drawing.box(at, 20, 16, "c");
-    hatch(key.drawing, at, 20, 16);
-  }
-  return key.drawing;
+  if (has_rows) add("touched by thread 1; with +, by others too").text({12, 12}, "t1", "tag");
+  if (has_padding) hatch(add_cell("padding"), {4, 0}, 20, LegendEntry::kHeight);
+  return legend;
 }
 
-}  // namespace
+StepPicture step_picture(const Trace& trace, const Step& step, const Filter& filter,
+                         int least_width) {
+  StepPicture picture = step_body(trace, step, filter, least_width);
+  picture.heading = heading_of(trace, step, filter);
+  picture.faults = faults_of(trace, step, filter);
+  if (step.halts.empty()) {
+    picture.drawing.add_below(ending(step, std::max(picture.drawing.width, least_width)));
+  }
+  return picture;
+}
 
 Drawing steps_figure(const Trace& trace, std::span<const Step> steps, const Filter& filter) {
   int width = kNarrowest;
-  for (const Step& step : steps) width = std::max(width, step_body(trace, step, filter, 0).width);
+  for (const Step& step : steps) {
+    width = std::max(width, step_body(trace, step, filter, 0).drawing.width);
+  }
   Drawing figure;
   for (const Step& step : steps) {
-    figure.add_line(heading_of(trace, step, filter), "b", width);
-    if (const std::string fault = fault_of(trace, step); !fault.empty()) {
-      figure.add_line(fault, "e", width * 9 / 10);
-    }
+    const StepPicture picture = step_picture(trace, step, filter, width);
+    figure.add_line(picture.heading, "b", width);
+    for (const std::string& fault : picture.faults) figure.add_line(fault, "e", width * 9 / 10);
     figure.height += 4;
-    figure.add_below(step_body(trace, step, filter, width));
-    if (!step.halt) figure.add_below(ending(step, width));
+    figure.add_below(picture.drawing);
+    const int bottom = figure.height;
+    if (!picture.hidden_arrows.empty()) figure.add_line(picture.hidden_arrows, "i", width);
+    for (const std::string& note : picture.notes) figure.add_line(note, "i", width);
+    if (figure.height > bottom) figure.height += 6;
   }
   figure.width = std::max(figure.width, width);
-  figure.add_below(legend(trace, steps, figure.width));
+  figure.add_below(in_rows(legend_of(trace, steps), figure.width));
   return figure;
 }
 

@@ -1,8 +1,8 @@
 #include "report/trace/svg.hpp"
 
+#include "report/trace/sample_page.hpp"
 #include "support/error.hpp"
 #include "testing/shell.hpp"
-#include "trace/sample_lab.hpp"
 
 namespace clinic::report::trace {
 
@@ -32,6 +32,17 @@ TEST_CASE("a figure keeps to the steps, arrays and lines that it is given") {
   CHECK(has(to_svg(trace, {}), ">in<"));
   CHECK_THROWS_AS(to_svg(trace, {.parts = {Part::requests}, .filter = {.lines = {1}}}),
                   support::UserError);
+}
+
+TEST_CASE("a figure counts the arrows that it hides, and names the races on the arrays it keeps") {
+  const Trace trace =
+      clinic::trace::trace_sample(kTwoRaces, "b4-g1-s1", {}, clinic::trace::kSmallLab)
+          .trace.value();
+  const std::string whole = to_svg(trace, {});
+  CHECK(has(whole, ">44 of 48 arrows are hidden.<"));
+  CHECK(has(whole, "race on b[0][0]"));
+  CHECK(!has(to_svg(trace, {.filter = {.arrays = {"a"}}}), "race on b[0][0]"));
+  CHECK(has(to_svg(trace, {.filter = {.arrays = {"out"}, .arrows = {0}}}), "3 of 4 arrows"));
 }
 
 TEST_CASE("a wrong element is marked at its last write, or said to have none") {

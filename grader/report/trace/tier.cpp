@@ -22,11 +22,29 @@ std::string memory_text(const Trace& trace, const Array& array) {
   return std::string(memory.substr(0, memory.find(' ')));
 }
 
+// The different values that these reads found, in order.
+std::vector<std::string> values_read(std::span<const Touch* const> reads, const Array& array) {
+  std::vector<std::string> values;
+  for (const Touch* read : reads) {
+    std::string value = value_text(read->value, array);
+    if (std::ranges::count(values, value) == 0) values.push_back(std::move(value));
+  }
+  return values;
+}
+
+// "0, 1", or "1024, …" where a list would widen every cell of the array
+std::string reads_text(std::span<const Touch* const> reads, const Array& array) {
+  constexpr std::size_t kLongest = 6;
+  const std::vector<std::string> values = values_read(reads, array);
+  if (values.size() == 1) return values[0];
+  const std::string pair = values[0] + ", " + values[1];
+  return values.size() == 2 && pair.size() <= kLongest ? pair : values[0] + ", …";
+}
+
 }  // namespace
 
 std::string colour_of(const Trace& trace, sim::Thread thread) {
-  const auto place = std::ranges::find(trace.threads, thread) - trace.threads.begin();
-  return fmt::format("k{}", place % kColours);
+  return fmt::format("k{}", place_of(trace, thread) % kColours);
 }
 
 std::string_view glyph_of(Mark mark) {
@@ -68,7 +86,10 @@ void Tier::lay_out(std::span<const std::size_t> arrays, std::size_t most_columns
     const std::vector<std::int64_t> elements = wanted(array);
     const Grid grid(trace_.arrays[array], {elements, most_columns}, [&](std::int64_t index) {
       Grid::Cell drawn = cell(array, index);
-      if (left_wrong_ == std::pair(array, index)) drawn = {drawn.text, "x", "≠", drawn.tag};
+      if (left_wrong_ == std::pair(array, index)) {
+        drawn.style = "x";
+        drawn.badge = "≠";
+      }
       return drawn;
     });
     tallest = std::max(tallest, grid.height());
@@ -150,29 +171,51 @@ Value Tier::value_before(std::size_t array, std::int64_t index) const {
   return {Value::State::known, held.type->number(&held.start[index * held.element_size])};
 }
 
+// In the simulator's order.
+std::vector<const Touch*> Tier::touches_of(std::size_t array, std::int64_t index) const {
+  std::vector<const Touch*> touches;
+  std::ranges::copy_if(touches_, std::back_inserter(touches), [&](const Touch* touch) {
+    return touch->array == array && touch->index == index;
+  });
+  std::ranges::sort(touches, {}, &Touch::time);
+  return touches;
+}
+
 Grid::Cell Tier::cell(std::size_t array, std::int64_t index) const {
-  const Touch* telling = nullptr;  // the first read, or the last write
-  Mark mark = Mark::none;
-  bool is_one_threads = true;
-  for (const Touch* touch : touches_) {
-    if (touch->array != array || touch->index != index) continue;
-    mark = std::max(mark, touch->mark);
-    is_one_threads &= telling == nullptr || telling->thread == touch->thread;
-    if (telling == nullptr || (touch->time > telling->time) == (side_ == Side::writes)) {
-      telling = touch;
-    }
-  }
   const Array& held = trace_.arrays[array];
-  if (telling == nullptr) {
+  const std::vector<const Touch*> touches = touches_of(array, index);
+  if (touches.empty()) {
     return {held.is_padding(index) ? "" : value_text(value_before(array, index), held)};
   }
-  return {value_text(telling->value, held),
-          mark != Mark::none ? "x"
-          : is_one_threads   ? "on " + colour_of(trace_, telling->thread)
-                             : "on",
-          std::string(glyph_of(mark)),
-          fmt::format("t{}{}", place_text(telling->thread.rank, trace_.shape.block),
-                      is_one_threads ? "" : "+")};
+  const bool is_read = side_ == Side::reads;
+  const Touch& telling = is_read ? *touches.front() : *touches.back();
+  Mark mark = Mark::none;
+  std::map<std::size_t, std::vector<const Touch*>> by_place;
+  for (const Touch* touch : touches) {
+    mark = std::max(mark, touch->mark);
+    by_place[place_of(trace_, touch->thread)].push_back(touch);
+  }
+  const bool is_one_threads = by_place.size() == 1;
+  Grid::Cell cell{is_read ? reads_text(touches, held) : value_text(telling.value, held),
+                  mark != Mark::none ? "x"
+                  : is_one_threads   ? "on " + colour_of(trace_, telling.thread)
+                                     : "on",
+                  std::string(glyph_of(mark)),
+                  fmt::format("t{}{}", place_text(telling.thread.rank, trace_.shape.block),
+                              is_one_threads ? "" : "+")};
+  for (const auto& [place, own] : by_place) {
+    const std::string text = is_read ? reads_text(own, held) : value_text(own.back()->own, held);
+    if (!text.empty() && text != cell.text) cell.own[place] = text;
+  }
+  return cell;
+}
+
+bool Tier::has_changing_cell() const {
+  return std::ranges::any_of(touches_, [&](const Touch* touch) {
+    return anchor(*touch) &&
+           values_read(touches_of(touch->array, touch->index), trace_.arrays[touch->array]).size() >
+               1;
+  });
 }
 
 bool Tier::has_rows() const {

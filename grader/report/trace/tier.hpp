@@ -20,6 +20,7 @@ class Tier {
 
   [[nodiscard]] bool empty() const { return parts_.empty(); }
   [[nodiscard]] bool has_rows() const;
+  [[nodiscard]] bool has_changing_cell() const;  // whose reads found different values
   [[nodiscard]] const Drawing& drawing() const { return drawing_; }
   [[nodiscard]] const std::vector<const Touch*>& touches() const { return touches_; }
 
@@ -34,6 +35,7 @@ class Tier {
   };
 
   [[nodiscard]] std::vector<std::int64_t> wanted(std::size_t array) const;
+  [[nodiscard]] std::vector<const Touch*> touches_of(std::size_t array, std::int64_t index) const;
   [[nodiscard]] Value value_before(std::size_t array, std::int64_t index) const;
   [[nodiscard]] Grid::Cell cell(std::size_t array, std::int64_t index) const;
   void lay_out(std::span<const std::size_t> arrays, std::size_t most_columns);

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "report/wording/wording.hpp"
 #include "support/text.hpp"
 
 namespace clinic::report::trace {
@@ -36,6 +38,36 @@ std::string place_text(std::uint32_t rank, sim::Dim3 size) {
   const sim::Dim3 place = size.place(rank);
   if (size.z > 1) return fmt::format("{},{},{}", place.x, place.y, place.z);
   return size.y > 1 ? fmt::format("{},{}", place.x, place.y) : std::to_string(place.x);
+}
+
+std::string thread_text(const Trace& trace, sim::Thread thread) {
+  return fmt::format("thread {} of block {}", place_text(thread.rank, trace.shape.block),
+                     place_text(thread.block, trace.shape.grid));
+}
+
+std::string doing_text(const sim::Party& party) {
+  using State = sim::ThreadState;
+  std::string text = party.state == State::running      ? "still running"
+                     : party.state == State::at_barrier ? "at the barrier"
+                                                        : "in the warp-wide call";
+  if (party.line) text += fmt::format(" on line {}", static_cast<int>(party.line.number));
+  if (party.outer_line && party.outer_line != party.line) {
+    text += fmt::format(", called from line {}", static_cast<int>(party.outer_line.number));
+  }
+  return text;
+}
+
+std::string party_text(const Trace& trace, const sim::Party& party) {
+  return fmt::format("{} {}",
+                     party.threads == 1
+                         ? "thread " + place_text(party.first.rank, trace.shape.block)
+                         : support::counted(party.threads, "thread"),
+                     doing_text(party));
+}
+
+std::string finding_text(const check::Finding& finding) {
+  return finding.line() ? fmt::format("Line {}: {}", *finding.line(), title_of(finding))
+                        : title_of(finding);
 }
 
 std::string ranges_text(std::span<const std::int64_t> numbers) {
@@ -80,6 +112,10 @@ std::optional<std::pair<std::size_t, std::int64_t>> left_wrong(const Trace& trac
 
 std::int64_t flat_id(const Trace& trace, sim::Thread thread) {
   return thread.block * trace.shape.block.count() + thread.rank;
+}
+
+std::size_t place_of(const Trace& trace, sim::Thread thread) {
+  return std::ranges::find(trace.threads, thread) - trace.threads.begin();
 }
 
 }  // namespace clinic::report::trace

@@ -24,6 +24,18 @@ std::string element_text(const Array& array, std::int64_t index);
 // "3", or "3,1" in two dimensions
 std::string place_text(std::uint32_t rank, sim::Dim3 size);
 
+// "thread 3,1 of block 0"
+std::string thread_text(const Trace& trace, sim::Thread thread);
+
+// "at the barrier on line 9"
+std::string doing_text(const sim::Party& party);
+
+// "2 threads at the barrier on line 9"
+std::string party_text(const Trace& trace, const sim::Party& party);
+
+// "Line 9: race on s[0], in shared memory"
+std::string finding_text(const check::Finding& finding);
+
 // "0–3, 8 and 9", of ascending numbers
 std::string ranges_text(std::span<const std::int64_t> numbers);
 
@@ -42,5 +54,8 @@ std::optional<std::pair<std::size_t, std::int64_t>> left_wrong(const Trace& trac
                                                                const Step& step);
 
 std::int64_t flat_id(const Trace& trace, sim::Thread thread);
+
+// Its index in `Trace::threads`.
+std::size_t place_of(const Trace& trace, sim::Thread thread);
 
 }  // namespace clinic::report::trace
