@@ -78,7 +78,9 @@ std::vector<report::NextStep> steps_after(const Result& result, const lab::Workb
   } else if (!in_case.empty() && !result.findings.empty() && !result.findings.front().gpu_only &&
              !is_refusal(result.findings.front().fault) &&
              (result.evidence.empty() || !result.evidence.front().is_timed)) {
-    steps.push_back({"see", command_on("trace", result, {.file = invocation.file}) + in_case});
+    // The smallest failing case may show little, and the trace finds a better one.
+    steps.push_back({"see", command_on("trace", result, {.file = invocation.file}) +
+                                (result.only_case ? in_case : "")});
   }
   if (result.verdict == grade::Verdict::not_graded) {
     // Once the simulator alone has started on the cases, the machine is not the cause.

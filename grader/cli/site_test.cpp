@@ -173,7 +173,7 @@ TEST_CASE("search finds parts of names, and nothing that is folded or in a debri
           doctest::skip(!can_visit())) {
   const SmallCourse course;
   SiteVisit reader(build_site(course), "solutions/01-first/index.html");
-  reader.strike("s");
+  reader.press("s");
   for (const char* query : {"syncthreads", "__syncthreads()", "shfl", "down_sync", "MEMCPY", "~0U",
                             "coalescing", "first loads"}) {
     CHECK_MESSAGE(has(reader.search(query), "Lab 01: First"), query);
@@ -200,10 +200,10 @@ TEST_CASE("search works by keyboard, and Back returns to its results" *
           doctest::skip(!can_visit())) {
   const SmallCourse course;
   SiteVisit reader(build_site(course), kLastLab);
-  reader.strike("/");
+  reader.press("/");
   reader.search("loads");
-  reader.strike("ArrowLeft");
-  reader.strike("ArrowDown");
+  reader.press("ArrowLeft");
+  reader.press("ArrowDown");
   CHECK(reader.is_focused("#mdbook-searchresults a"));
   reader.press("Enter");
   reader.arrive_at(kFirstLab);
@@ -262,7 +262,7 @@ TEST_CASE("Previous and Next never lead into a solution" * doctest::skip(!can_vi
   const SmallCourse course;
   const fs::path site = build_site(course);
   SiteVisit reader(site, kLastLab, kPhone);
-  reader.strike("ArrowRight");
+  reader.press("ArrowRight");
   reader.arrive_at("debriefs.html");
   CHECK_FALSE(has(reader.text_of("body"), "secret"));
   CHECK(reader.holds("!document.querySelector('a[rel~=next], nav a[href*=solutions]')"));
@@ -275,7 +275,7 @@ TEST_CASE("Previous and Next never lead into a solution" * doctest::skip(!can_vi
 
   reader.visit("solutions/02-last/index.html");
   CHECK(reader.holds("!document.querySelector('nav a[href*=solutions]')"));
-  reader.strike("ArrowLeft");
+  reader.press("ArrowLeft");
   reader.arrive_at(kLastLab);
 }
 
@@ -289,13 +289,13 @@ TEST_CASE("what is cut off scrolls by keyboard and by touch, and the page does n
     const std::string offset = SiteVisit::element(box) + ".scrollLeft";
     reader.visit(kFirstLab);
     REQUIRE(reader.tab_to(box));
-    reader.strike("ArrowRight");
+    reader.press("ArrowRight");
     reader.wait_until(offset + " > 0");
 
     reader.visit(kFirstLab);
     reader.click(box);
-    reader.strike("ArrowLeft");  // It is at its left end already.
-    reader.strike("ArrowRight");
+    reader.press("ArrowLeft");  // It is at its left end already.
+    reader.press("ArrowRight");
     reader.wait_until(offset + " > 0");
 
     reader.visit(kFirstLab);
@@ -320,7 +320,7 @@ TEST_CASE("in a narrow window, the keyboard opens, uses and closes the contents"
   CHECK_FALSE(reader.is_on_screen(kCurrentEntry));
   CHECK(reader.is_focused(kContentsButton));
 
-  reader.strike(" ");
+  reader.press(" ");
   CHECK(reader.is_on_screen(kCurrentEntry));
   reader.press("Tab");
   reader.press("Enter");
@@ -348,7 +348,7 @@ TEST_CASE("the real handouts fit a phone and paper, and nothing folded in them c
   SiteVisit reader(build_site(workbook), "print.html", kPhone);  // It has them all.
   CHECK_FALSE(reader.scrolls_sideways());
   CHECK_FALSE(reader.scrolls_sideways("#mdbook-content"));
-  reader.strike("s");
+  reader.press("s");
   CHECK(has(reader.search("syncthreads"), "__syncthreads"));
   CHECK(has(reader.search("shfl"), "__shfl"));
   CHECK(reader.holds("document.querySelectorAll('details p').length > 10"));

@@ -53,19 +53,6 @@ class SiteVisit : public Browser {
                  element(selector) + ".getBoundingClientRect())");
   }
 
-  // A key that `Browser::press` does not know: one character, or an arrow.
-  void strike(const std::string& key) {
-    const std::map<std::string, int> codes{
-        {" ", 32}, {"ArrowLeft", 37}, {"ArrowUp", 38}, {"ArrowRight", 39}, {"ArrowDown", 40}};
-    Json event{{"key", key}};
-    if (codes.contains(key)) event["windowsVirtualKeyCode"] = codes.at(key);
-    if (key.size() == 1) event["text"] = key;
-    for (const char* type : {"keyDown", "keyUp"}) {
-      event["type"] = type;
-      call("Input.dispatchKeyEvent", event);
-    }
-  }
-
   // Whether the Tab key ever gets there.
   bool tab_to(const std::string& selector) {
     for (int presses = 0; presses < 60 && !is_focused(selector); ++presses) press("Tab");
