@@ -42,11 +42,23 @@ std::vector<std::unique_ptr<Checker>> checkers_for(const sim::Code& code, sim::M
   return checkers;
 }
 
+// What the earlier tries at a launch have shown.
+struct Caution {
+  std::uint64_t quiet_blocks = 0;
+  int doubts = 0;
+
+  // Each doubt costs a try and settles one region, and a kernel may have thousands.
+  [[nodiscard]] Scrutiny::Depth least_depth() const {
+    using enum Scrutiny::Depth;
+    return doubts < 12 ? phases : doubts < 24 ? owners : exact;
+  }
+};
+
 // One try at a launch. It may throw a `Doubt` or a `Disturbance`.
 class Attempt {
  public:
   Attempt(const sim::Program& program, const sim::Program& debug_build, sim::Memory& memory,
-          sim::Launch launch, const Options& options, std::uint64_t quiet_blocks)
+          sim::Launch launch, const Options& options, Caution caution)
       : program_(program),
         debug_build_(debug_build),
         memory_(memory),
@@ -60,9 +72,10 @@ class Attempt {
     const bool has_crew =
         may_start_again && options.threads != 0 && Crew::suits(program.code(), launch_);
     if (has_crew || (may_start_again && options.checks == Checks::all))
-      screen_.emplace(marks_.emplace(*options.screen_plan));
+      screen_.emplace(marks_.emplace(*options.screen_plan, caution.least_depth()));
     if (has_crew)
-      launch_.blocks = &crew_.emplace(program, memory, launch_, options, *marks_, quiet_blocks);
+      launch_.blocks =
+          &crew_.emplace(program, memory, launch_, options, *marks_, caution.quiet_blocks);
     checkers_ = checkers_for(program.code(), memory, options, screen_ ? &*screen_ : nullptr);
     for (const auto& checker : checkers_) observers_.push_back(checker.get());
   }
@@ -122,15 +135,16 @@ class Attempt {
 
 Inspection inspect(const sim::Program& program, const sim::Program& debug_build,
                    sim::Memory& memory, const sim::Launch& launch, const Options& options) {
-  for (std::uint64_t quiet_blocks = launch.shape.grid.count();;) {
+  const std::uint64_t blocks = launch.shape.grid.count();
+  for (Caution caution{blocks};;) {
     if (launch.blocks != nullptr) launch.blocks->rewind();
     try {
-      return Attempt(program, debug_build, memory, launch, options, quiet_blocks).run();
+      return Attempt(program, debug_build, memory, launch, options, caution).run();
     } catch (const Doubt& doubt) {
       options.screen_plan->heed(doubt);
-      quiet_blocks = launch.shape.grid.count();
+      caution = {blocks, caution.doubts + 1};
     } catch (const Disturbance& disturbance) {
-      quiet_blocks = disturbance.first_block;
+      caution.quiet_blocks = disturbance.first_block;
     }
     launch.journal->undo();
   }

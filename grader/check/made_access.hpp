@@ -20,7 +20,8 @@ struct MadeAccess {
               .values = {&values, &values},
               .reads = action != sim::Action::write,
               .stored = writes(action) ? by.lanes : 0,
-              .is_consecutive = stride == size && by.lanes == sim::kAllLanes};
+              .is_consecutive = stride == size && by.lanes == sim::kAllLanes,
+              .breaks = stride == 0 || stride == size ? 0 : sim::kAllLanes};
   }
   MadeAccess(const MadeAccess&) = delete;
 

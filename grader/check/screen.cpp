@@ -63,7 +63,7 @@ void ScreenPlan::heed(const Doubt& doubt) {
 
 Scrutiny GlobalMarks::scrutiny_for(const sim::Access& first) const {
   const Scrutiny planned = plan_.of(first.region->start);
-  return {planned.depth, std::min(planned.grain, first.size)};
+  return {std::max(planned.depth, least_), std::min(planned.grain, first.size)};
 }
 
 GlobalMarks::Marks& GlobalMarks::marks_for(const sim::Access& first) {

@@ -58,13 +58,16 @@ class GlobalMarks {
     support::Sparse<std::uint64_t> words;  // two bits for each of 32 places
   };
 
-  explicit GlobalMarks(const ScreenPlan& plan) : plan_(plan) {}
+  // No region is looked at less closely than `least`.
+  explicit GlobalMarks(const ScreenPlan& plan, Scrutiny::Depth least = Scrutiny::Depth::phases)
+      : plan_(plan), least_(least) {}
 
   [[nodiscard]] Scrutiny scrutiny_for(const sim::Access& first) const;
   Marks& marks_for(const sim::Access& first);
 
  private:
   const ScreenPlan& plan_;
+  Scrutiny::Depth least_;
   std::mutex mutex_;
   std::map<const sim::Region*, Marks> regions_;
 };

@@ -30,6 +30,10 @@ const char* stranger(sim::Address address) {
   return sim::slot_of(address) < sim::kSharedSlots ? "a host pointer" : "a wild pointer";
 }
 
+void count_as_written(sim::Region& region) {
+  if (!region.definedness.has_skipped()) region.definedness = {};
+}
+
 }  // namespace
 
 Copies::Side Copies::side(const char* role, wire::Rows rows, std::uint64_t width,
@@ -245,7 +249,7 @@ wire::Reply Copies::copy(const wire::Header& call, const wire::Copy& request, bo
     // What the copy should have filled, or waited for, is not also reported.
     streams_.issue(operation);
     for (const Side& side : {to, from}) {
-      if (side.buffer != nullptr) side.buffer->region->definedness = {};
+      if (side.buffer != nullptr) count_as_written(*side.buffer->region);
     }
     return {.status = status};
   }
@@ -290,7 +294,7 @@ wire::Reply Copies::fill(const wire::Header& call, const wire::Fill& request) {
     return {.status = Status::invalid_value};
   }
   if (check_extent(call, to) != Status::success) {
-    to.buffer->region->definedness = {};
+    count_as_written(*to.buffer->region);
     return {.status = Status::invalid_value};
   }
   if (lab_ != nullptr) lab_->fill(call, rows, request);
@@ -303,6 +307,9 @@ wire::Reply Copies::fill(const wire::Header& call, const wire::Fill& request) {
                  to.height);
   }
   mark_written(to);
+  // Anything but clearing a whole buffer has a number in it that the host may have worked out.
+  if (partial_ != nullptr && (request.value != 0 || to.width * to.height != to.buffer->size))
+    partial_->copied(to.buffer, 0, true, false);
 
   // The manual promises a wait for pinned memory. Its older editions did for managed memory too.
   const HostWait wait = request.queue.is_async != 0 || to.on_device() ? HostWait::none

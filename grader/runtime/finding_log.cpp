@@ -48,7 +48,7 @@ void FindingLog::add(const Finding& finding) {
 
 void FindingLog::show(const Finding& finding) {
   const auto is_same = [&](const Finding& other) { return is_same_cause(other, finding); };
-  if (progress_ == nullptr || is_doubtful_ || shown_.size() == kMostShown ||
+  if (progress_ == nullptr || is_doubtful(finding) || shown_.size() == kMostShown ||
       std::ranges::any_of(shown_, is_same) || source_.waive(finding)) {
     return;
   }
@@ -80,9 +80,13 @@ void FindingLog::output_seen(const sim::Region& region, std::uint64_t offset, st
   for (const Finding& origin : origins_of(worst, origins->second)) check::merge(harmless_, origin);
 }
 
+bool FindingLog::is_doubtful(const Finding& finding) const {
+  if (doubted_ == Doubted::none || is_harmless(finding.fault)) return false;
+  return doubted_ == Doubted::all || finding.kind == check::Kind::uninitialized;
+}
+
 void FindingLog::add_to(Findings& list, const Finding& finding) {
-  const bool is_doubtful = is_doubtful_ && !is_harmless(finding.fault);
-  check::merge(source_.waive(finding) ? waived_ : is_doubtful ? doubtful_ : list, finding);
+  check::merge(source_.waive(finding) ? waived_ : is_doubtful(finding) ? doubtful_ : list, finding);
 }
 
 void FindingLog::note(const Finding& suspicion) {

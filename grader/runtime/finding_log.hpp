@@ -33,8 +33,9 @@ class FindingLog {
   // Shows the user a finding of a launch that is still running. It must also be added in the end.
   void show(const check::Finding& finding);
 
-  // While the host may be acting on values that `--sample` left unknown, a finding is only a note.
-  void set_doubtful(bool is_doubtful) { is_doubtful_ = is_doubtful; }
+  // Which findings are only notes, since the host may be acting on what `--sample` left unknown.
+  enum class Doubted { none, unwritten_values, all };
+  void doubt(Doubted doubted) { doubted_ = doubted; }
 
   // The first reason why some of the program was not judged is kept, and so is the one that
   // stopped it.
@@ -81,12 +82,13 @@ class FindingLog {
  private:
   using Findings = std::vector<check::Finding>;
 
+  [[nodiscard]] bool is_doubtful(const check::Finding& finding) const;
   void add_to(Findings& list, const check::Finding& finding);
 
   report::ProgramResult result_;
   SourceLines source_;
   Progress* progress_;
-  bool is_doubtful_ = false;
+  Doubted doubted_ = Doubted::none;
   Findings shown_;
   Findings doubtful_;
   Findings waived_;

@@ -24,6 +24,7 @@ TEST_CASE("a large launch has the same report on any number of cores" *
            {"in-place", "CLEAN"},
            {"reverse", "CLEAN"},
            {"sum", "CLEAN"},
+           {"many-buffers", "CLEAN"},
            {"past-the-end", "out-of-bounds read of x[524288]"},
            {"overwrites", "of block (700,0,0)"},
            {"reads-ahead", "of block (1800,0,0)"},
@@ -72,9 +73,9 @@ TEST_CASE("a sample finds the faults of a huge launch" * doctest::skip(!has_nvcc
 }
 
 TEST_CASE("what a sample skips causes no finding, and no pass" * doctest::skip(!has_nvcc())) {
-  for (const char* name :
-       {"barrier", "compares", "indexes", "flag", "flag-by-pointer", "flag-through-host",
-        "count-as-argument", "managed-count", "chain", "waits-for-flag", "timing-loop"}) {
+  for (const char* name : {"barrier", "compares", "indexes", "flag", "flag-by-pointer",
+                           "flag-through-host", "count-as-argument", "host-leaves-out-work",
+                           "managed-count", "chain", "waits-for-flag", "timing-loop"}) {
     const report::ProgramResult result = sampled(name);
     INFO(std::string(name), report::to_text(result, "huge.cu", {}));
     CHECK(result.verdict() == grade::Verdict::not_graded);

@@ -67,7 +67,7 @@ void PartialCheck::call_begins() {
 
 void PartialCheck::call_ends(bool has_waited) {
   if (has_waited && std::exchange(shares_unknown_, false)) host_reads_unknown();
-  log_.set_doubtful(unknown_reads_ != 0);
+  if (unknown_reads_ != 0) log_.doubt(FindingLog::Doubted::all);
   call_edge_ = Clock::now();
 }
 
@@ -98,7 +98,8 @@ std::unique_ptr<BlockSample> PartialCheck::before_launch(const Launch& call, std
   if (unknown_reads_ == 0) {
     trusted_.merge(numbers);
   } else {
-    log_.set_doubtful(!std::ranges::includes(trusted_, numbers));
+    // The host may have left out the work that would have written a buffer.
+    if (std::ranges::includes(trusted_, numbers)) log_.doubt(FindingLog::Doubted::unwritten_values);
     for (const Buffer* buffer : buffers_.shared()) leave_unknown(*buffer->region, nullptr);
   }
 
@@ -112,7 +113,7 @@ std::unique_ptr<BlockSample> PartialCheck::before_launch(const Launch& call, std
   if ((is_costly && !may_differ) || left < kLeastTimeForLaunch) return nullptr;
   history.arguments = call.launch.arguments;
   const sim::Code& code = call.kernel.builds.debug()->code();
-  const bool has_crew = !code.has_atomic && check::Crew::suits(code, call.launch) && schedule <= 1;
+  const bool has_crew = !code.has_atomic && schedule <= 1 && check::Crew::suits(code, call.launch);
   return std::make_unique<BlockSample>(call.launch.shape.grid, schedule, left,
                                        has_crew ? std::max(threads, 1U) : 1);
 }

@@ -46,6 +46,7 @@ struct Access {
   Mask stored = 0;        // the lanes that did write
 
   bool is_consecutive = false;  // It is known that all 32 lanes have one place after another.
+  Mask breaks = kAllLanes;  // The other lanes have the place of the lane before them, or the next.
 };
 
 // An access that the machine refused. Bytes out of bounds read as 0, and a write is dropped.

@@ -2,23 +2,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 
 #include "sim/events.hpp"
 
 namespace clinic::sim {
-
-// The lanes whose offset is neither that of the lane before, nor `size` more.
-inline Mask breaks_in(const Row& offsets, std::uint64_t size) {
-  Quad breaks{};
-#pragma GCC unroll 8
-  for (unsigned i = 0; i < kQuads; ++i) {
-    Quad before{0, offsets[0], offsets[1], offsets[2]};
-    if (i != 0) std::memcpy(&before, &offsets[4 * i - 1], sizeof before);
-    breaks |= Quad(((quads_of(offsets)[i] - before) & ~size) != 0) & (std::uint64_t{1} << (4 * i));
-  }
-  return static_cast<Mask>(bits_in(breaks << Quad{0, 1, 2, 3}));
-}
 
 // Calls `visit(first, end, lanes)` for each run of neighbouring lanes in which every lane has the
 // place of the one before it, or the next place.
@@ -28,11 +15,7 @@ template <class Visit>
   const Mask lanes = access.by.lanes;
   const std::uint64_t size = access.size;
   if (access.is_consecutive) return visit(offsets[0], offsets[0] + kWarpSize * size, lanes);
-  if (std::has_single_bit(lanes)) {
-    const std::uint64_t only = offsets[first_lane(lanes) % kWarpSize];
-    return visit(only, only + size, lanes);
-  }
-  const Mask starts = lanes & (~(lanes << 1) | breaks_in(offsets, size));
+  const Mask starts = lanes & (~(lanes << 1) | access.breaks);
   Mask ends = lanes & (~(lanes >> 1) | starts >> 1);
   for (const unsigned first : Lanes(starts)) {
     const unsigned last = first_lane(ends) % kWarpSize;

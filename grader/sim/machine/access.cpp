@@ -257,6 +257,17 @@ void access_local(const WarpStep& step, Part& part) {
   carry_out_by_size(step, part);
 }
 
+Mask breaks_in(const Row& offsets, Word size) {
+  Quad breaks{};
+#pragma GCC unroll 8
+  for (unsigned i = 0; i < kQuads; ++i) {
+    Quad before{0, offsets[0], offsets[1], offsets[2]};
+    if (i != 0) std::memcpy(&before, &offsets[4 * i - 1], sizeof before);
+    breaks |= Quad(((quads_of(offsets)[i] - before) & ~size) != 0) & (Word{1} << (4 * i));
+  }
+  return static_cast<Mask>(bits_in(breaks << Quad{0, 1, 2, 3}));
+}
+
 void access_region(const WarpStep& step, const Part& part) {
   const Instruction& instruction = step.instruction;
   const Launch& launch = step.machine.launch;
@@ -274,6 +285,11 @@ void access_region(const WarpStep& step, const Part& part) {
                 .releases = instruction.releases,
                 .compares = instruction.compares,
                 .is_consecutive = part.is_consecutive};
+  // Nobody asks for the runs of a read of shared memory.
+  if (!part.is_consecutive && !std::has_single_bit(part.by.lanes) &&
+      (region.space != Region::Space::shared || writes(instruction.action))) {
+    access.breaks = breaks_in(part.offsets, instruction.size);
+  }
   if (instruction.action != Action::read && region.space == Region::Space::global) {
     if (launch.blocks != nullptr && is_atomic(instruction.action)) launch.blocks->before_atomic();
     if (launch.journal != nullptr && writes(instruction.action))
