@@ -8,18 +8,20 @@ project('kernel-clinic',
 fs = import('fs')
 has_tests = fs.exists('tools/check') # A student's copy has none of the grader's tests.
 
-# `clinic init` leaves a link to itself in a workbook. While that leads somewhere, nothing is built.
-ready_made = fs.is_symlink('.clinic') and fs.exists('.clinic')
-if ready_made
+# `clinic init` leaves in a workbook either itself or a link to itself. If that runs, nothing is built.
+ready_made = run_command('bash', '-c', 'source tools/lib/program.sh && ready_made_program',
+  check: false).stdout().strip()
+if ready_made != ''
   subdir('labs')
-  run_command('ln', '-sf', files('.clinic'), meson.project_build_root() / 'clinic', check: true)
+  run_command('ln', '-sfr', meson.project_source_root() / ready_made,
+    meson.project_build_root() / 'clinic', check: true)
   clinic = find_program(meson.project_build_root() / 'clinic')
 else
   add_languages('cpp', native: false)
   subdir('grader')
   subdir('labs')
   clinic = executable('clinic', link_whole: [optimised_libraries, cold_libraries, cli_main],
-    dependencies: clinic_uses, install: true)
+    dependencies: clinic_uses, link_args: exports, install: true)
   subdir('tools')
 endif
 
@@ -39,6 +41,7 @@ if not has_tests
   subdir_done()
 endif
 subdir('tools/compatibility')
+subdir('tools/packaging')
 test_suites += {'cli': {
   'sources': files(
     'grader/cli/audit_test.cpp',
@@ -65,6 +68,8 @@ test_suites += {'handouts': {
 test_suites += {'publish': {
   'sources': files('grader/cli/gradescope_test.cpp', 'grader/cli/init_test.cpp'),
   'dependencies': [course_dep, labs_dep], 'depends': clinic}}
+test_suites += {'own-labs': {
+  'sources': files('grader/cli/own_labs_test.cpp'), 'dependencies': course_dep, 'depends': clinic}}
 test_suites += {'student-build': {
   'sources': files('grader/cli/init_build_test.cpp'), 'dependencies': [], 'depends': clinic}}
 test_suites += {'traces': {
@@ -75,9 +80,9 @@ test_suites += {'properties': {
   'sources': files('grader/cli/properties_test.cpp'),
   'dependencies': [audit_dep, labs_dep, runtime_dep],
   'per_lab': true}}
-# These grade a thousand samples and mutants, profile a hundred kernels or build the grader again,
-# through code that the other suites run too.
-bulk = ['golden', 'labs', 'properties', 'student-build', 'traces']
+# These grade a thousand samples and mutants, profile a hundred kernels, or build or pack the grader
+# again, through code that the other suites run too.
+bulk = ['golden', 'labs', 'package', 'properties', 'student-build', 'traces']
 foreach name, suite : test_suites
   test('grader-' + name,
     executable(name + '-tests', suite['sources'],

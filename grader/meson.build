@@ -8,11 +8,21 @@ add_project_arguments('-fno-math-errno', '-fno-trapping-math', language: 'cpp')
 add_project_arguments(cpp.get_supported_arguments('-Wno-dangling-reference'), language: 'cpp')
 # This is meant for headers, and a unity build includes every source file as if it were one.
 add_project_arguments(cpp.get_supported_arguments('-Wno-subobject-linkage'), language: 'cpp')
-if not get_option('portable') and host_machine.cpu_family() == 'x86_64'
+
+# The simulator is much faster with AVX2. Only its libraries use that, so that a package can have
+# them twice and the rest once.
+vectorised = ['simulator', 'engine']
+is_x86 = host_machine.cpu_family() == 'x86_64'
+cpu_flags = {'portable': []}
+if is_x86
+  cpu_flags += {'avx2': ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt']}
+endif
+cpu = 'portable'
+if is_x86 and not get_option('portable')
   avx2 = cpp.run('int main() { return !(__builtin_cpu_supports("avx2") && '
     + '__builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")); }', name: 'AVX2')
   if avx2.compiled() and avx2.returncode() == 0
-    add_project_arguments('-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt', language: 'cpp')
+    cpu = 'avx2'
   endif
 endif
 
@@ -69,9 +79,11 @@ libraries = {
 
 # For code that makes and compares a case's data, which takes little of a grade's time.
 lukewarm = get_option('optimization') == '2' ? ['optimization=1'] : []
-hot_libraries = []
+hot_libraries = {'portable': [], 'avx2': []}
 cold_libraries = []
 clinic_uses = []
+# A workbook's own labs are loaded into the program, and call its functions.
+exports = ['-Wl,--export-dynamic-symbol=_ZN6clinic*', '-Wl,--export-dynamic-symbol=_ZNK6clinic*']
 test_suites = {}
 foreach library_name, module_folders : libraries
   modules = {}
@@ -102,12 +114,21 @@ foreach library_name, module_folders : libraries
   endif
 
   level = library_name == 'grading' ? lukewarm : []
+  is_vectorised = library_name in vectorised
   built = static_library(library_name, library_sources, dependencies: library_uses,
+    cpp_args: is_vectorised ? cpu_flags[cpu] : [],
     override_options: cold ? ['optimization=g'] : level, build_by_default: false)
   if in_clinic
-    cold_libraries += cold ? built : []
-    hot_libraries += cold ? [] : built
     clinic_uses += library_uses
+    cold_libraries += cold ? built : []
+    foreach kind, flags : cold ? {} : cpu_flags
+      twin = built
+      if is_vectorised and kind != cpu
+        twin = static_library(library_name + '-' + kind, library_sources,
+          dependencies: library_uses, cpp_args: flags, build_by_default: false)
+      endif
+      hot_libraries += {kind: hot_libraries[kind] + twin}
+    endforeach
   endif
   library_dep = declare_dependency(
     include_directories: grader_include, dependencies: library_uses, link_with: built)

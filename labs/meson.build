@@ -1,4 +1,5 @@
-lab_ids = [
+# These are built into the program. It builds any other lab in this folder when it needs to.
+built_in = [
   '01-indexing',
   '02-shared-scope',
   '03-atomics',
@@ -32,23 +33,25 @@ lab_ids = [
   '31-tensor-tile',
   '32-attention',
 ]
-# A workbook that was made for students names the labs that it holds.
-if fs.exists('chosen.txt')
-  lab_ids = fs.read('chosen.txt').split()
-endif
-if ready_made
+lab_ids = run_command('sh', '-c',
+  'for file in [0-9][0-9]-*/lab.cpp; do echo "${file%/*}"; done | grep -x "[a-z0-9-]*"',
+  env: {'LC_ALL': 'C'}, check: false).stdout().split()
+# A workbook that was made for students names its labs, so that Meson notices when more arrive.
+chosen = fs.exists('chosen.txt') ? fs.read('chosen.txt').split() : lab_ids
+if ready_made != ''
   subdir_done()
 endif
 
 # Only the cases are built. A kernel is compiled when it is graded, so it cannot break the build.
 lab_sources = []
-foreach id : lab_ids
-  lab_sources += id / 'lab.cpp'
+foreach id : built_in
+  lab_sources += id in chosen ? id / 'lab.cpp' : []
 endforeach
 # Every lab.cpp uses the same file-local names, so each is compiled alone.
-labs_library = static_library('labs', lab_sources, dependencies: lab_dep,
+labs_library = lab_sources.length() == 0 ? [] : static_library('labs', lab_sources, dependencies: lab_dep,
   cpp_pch: '../grader/lab/precompiled.hpp', override_options: ['unity=off'] + lukewarm)
 # Of the copies of a template or an inline function, the linker keeps the first that it meets. So
 # whatever grades the labs links the optimised code first.
-optimised_libraries = hot_libraries + labs_library
-labs_dep = declare_dependency(dependencies: lab_dep, link_whole: optimised_libraries)
+optimised_libraries = hot_libraries[cpu] + labs_library
+labs_dep = declare_dependency(
+  dependencies: lab_dep, link_whole: optimised_libraries, link_args: exports)

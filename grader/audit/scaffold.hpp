@@ -7,9 +7,10 @@
 
 namespace clinic::audit {
 
-// Returns the files that it made. Throws `support::UserError`, having changed nothing, if the id
-// is malformed or taken or if `checkout` is no source checkout.
-std::vector<std::filesystem::path> scaffold(const std::filesystem::path& checkout,
+// Makes it in `workbook` from the template in `original`, and returns the files. Throws
+// `support::UserError`, having changed nothing, if the id is malformed or taken.
+std::vector<std::filesystem::path> scaffold(const std::filesystem::path& original,
+                                            const std::filesystem::path& workbook,
                                             const std::string& id);
 
 }  // namespace clinic::audit

@@ -26,6 +26,7 @@ Exit run_audit(const Parse& parse) {
 
   if (seeds.count == 0) throw support::UserError("--seeds must be at least 1.");
   const lab::Workbook workbook = lab::Workbook::current();
+  if (!lab_name) lab::require_every_lab();
   const std::vector labs = lab_name ? std::vector{&lab::find_lab(*lab_name)} : workbook.labs();
   grade::Grader grader(workbook, {grading.backend()});
   const std::vector<std::string> gpus = grader.gpu_names();

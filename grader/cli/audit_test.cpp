@@ -8,8 +8,9 @@ namespace {
 
 using testing::has;
 
-TEST_CASE("every lab's folder is built into the program") {
-  const std::string built = testing::ScratchWorkbook(100).run("build/clinic list").out;
+TEST_CASE("the program knows every lab of the checkout") {
+  const std::string built =
+      testing::ScratchWorkbook(100).run("build/clinic trust && build/clinic list").out;
   for (const auto& entry : std::filesystem::directory_iterator(testing::source_root() / "labs")) {
     const std::string id = entry.path().filename();
     if (exists(entry.path() / "lab.cpp")) CHECK_MESSAGE(has(built, ' ' + id + ' '), id);
@@ -31,23 +32,6 @@ TEST_CASE("audit exits with 0 for a sound lab, 1 for an unsound one and 2 for wr
   CHECK(has(solved.out, " 7,"));  // The seed, wherever the line breaks.
 
   CHECK(workbook.run(audit + "0").status == 2);
-}
-
-TEST_CASE("new-lab needs a checkout, and there says what to run next") {
-  const testing::ScratchWorkbook workbook;
-  const testing::Ran refused = workbook.run("build/clinic new-lab 99-mine");
-  CHECK(refused.status == 2);
-  CHECK(has(refused.err, "source checkout"));
-
-  const auto checkout = testing::source_root();
-  std::filesystem::create_directory(workbook.root() / "tools");
-  for (const char* path : {"tools/lab-template", "labs/meson.build"}) {
-    copy(checkout / path, workbook.root() / path, std::filesystem::copy_options::recursive);
-  }
-  const testing::Ran made = workbook.run("build/clinic new-lab 99-mine");
-  CHECK(made.status == 0);
-  CHECK(has(made.out, "build/clinic audit 99-mine\n"));
-  CHECK(has(workbook.read("labs/meson.build"), "  '99-mine',\n]"));
 }
 
 }  // namespace

@@ -42,6 +42,7 @@ class Batch {
   Exit run(const Parse& parse) {
     parse(given_.options());
     given_.check();
+    lab::require_every_lab();
     const auto shard = given_.shard ? course::Shard::parse(*given_.shard) : course::Shard();
     const lab::Workbook workbook = lab::Workbook::nearest();
     const course::Assignment assignment = course::read_assignment(given_.inputs(), workbook);

@@ -7,6 +7,7 @@
 
 #include "course/grading_process.hpp"
 #include "support/error.hpp"
+#include "support/installation.hpp"
 #include "support/parallel.hpp"
 #include "support/resources.hpp"
 #include "support/text.hpp"
@@ -103,14 +104,13 @@ course::Inputs BatchArguments::inputs() const {
 }
 
 course::SlurmPlan BatchArguments::slurm_plan(std::size_t pending) const {
-  course::SlurmPlan plan{
-      .command = {fs::read_symlink("/proc/self/exe"), "batch", fs::absolute(download),
-                  "--out=" + *out, "--backend=" + grading.backend_name},
-      .shards = static_cast<unsigned>(
-          shards.value_or(std::clamp<std::size_t>((pending + 199) / 200, 1, 16))),
-      .cores = jobs,
-      .needs_gpu = grading.backend() == grade::Backend::gpu,
-      .sbatch_options = sbatch};
+  course::SlurmPlan plan{.command = {support::own_program(), "batch", fs::absolute(download),
+                                     "--out=" + *out, "--backend=" + grading.backend_name},
+                         .shards = static_cast<unsigned>(shards.value_or(
+                             std::clamp<std::size_t>((pending + 199) / 200, 1, 16))),
+                         .cores = jobs,
+                         .needs_gpu = grading.backend() == grade::Backend::gpu,
+                         .sbatch_options = sbatch};
   if (roster) plan.command.push_back("--roster=" + *roster);
   if (memory) plan.command.push_back(fmt::format("--memory={}", *memory));
   if (allow_unconfined) plan.command.emplace_back("--allow-unconfined");

@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/health.hpp"
+#include "compile/toolkit.hpp"
 #include "report/style.hpp"
 #include "report/wording/wording.hpp"
 #include "support/sandbox.hpp"
@@ -55,6 +56,7 @@ Machine examine() {
       .build_problem = build_trial(compiler, compile::Form::debug_ptx, sim::kTarget.arch).problem,
       .survey = gpus.survey(),
       .sandbox_problem = support::sandbox_problem()};
+  machine.lacks_host_compiler = compile::find_host_compiler().empty();
   if (!machine.survey.gpus.empty()) try_gpus(compiler, gpus, machine);
   return machine;
 }

@@ -51,6 +51,7 @@ class Grade {
     if (only_case_) {
       throw support::UserError("a case belongs to one lab. Name the lab before --case.");
     }
+    lab::require_every_lab();
     return grade_all(lab::Workbook::current());
   }
 

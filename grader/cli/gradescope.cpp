@@ -39,7 +39,7 @@ Exit run_gradescope(const Parse& parse) {
         fmt::format("--points takes a number from 1 to {}.", support::with_commas(kMostPoints)));
   }
 
-  const lab::Workbook source = publish::original();
+  const lab::Workbook source = lab::Workbook::original();
   const course::Policy policy =
       course_file ? course::parse_policy(support::read_file(*course_file), *course_file)
                   : course::Policy();

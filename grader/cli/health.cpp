@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compile/toolkit.hpp"
 #include "support/text.hpp"
 
 namespace clinic::cli {
@@ -20,7 +21,12 @@ Health compiler_health(const Machine& machine) {
                       found, machine.build_problem)};
 }
 
-Health nvcc_health(const compile::Toolchain& toolchain) {
+Health nvcc_health(const Machine& machine) {
+  const compile::Toolchain& toolchain = machine.toolchain;
+  if (machine.lacks_host_compiler) {
+    return {"nvcc", Level::limited,
+            fmt::format("Host code cannot be graded or checked: {}", compile::kNoHostCompiler)};
+  }
   if (!toolchain.nvcc.empty()) return {"nvcc", Level::ok, toolchain.nvcc};
   return {"nvcc", Level::limited,
           "The toolkit has none, so a file with host code cannot be graded or checked. Install "
@@ -81,7 +87,7 @@ std::vector<Health> health_of(const Machine& machine) {
   std::vector<Health> parts{compiler_health(machine)};
   // A compiler that did not start has told us nothing more.
   if (machine.toolchain.problem.empty()) {
-    parts.push_back(nvcc_health(machine.toolchain));
+    parts.push_back(nvcc_health(machine));
     parts.push_back(confinement_health(machine.toolchain));
   }
   parts.push_back(sandbox_health(machine));

@@ -16,6 +16,7 @@ struct Machine {
   std::string gpu_problem;                // why no GPU of the survey ran that kernel
   std::vector<std::string> gpu_troubles;  // as `Gpus::troubles` gives them
   std::string sandbox_problem;
+  bool lacks_host_compiler = false;
 };
 
 struct Health {

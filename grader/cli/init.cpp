@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
+#include "lab/trust.hpp"
 #include "publish/student_copy.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/installation.hpp"
 #include "support/text.hpp"
 
 namespace clinic::cli {
@@ -20,14 +22,17 @@ Exit run_init(const Parse& parse) {
          {"--no-solutions", &no_solutions, "Leave out all that gives an answer away"}});
 
   if (folder.empty()) throw support::UserError("the folder's name is empty. Name a new folder.");
-  const lab::Workbook source = publish::original();
+  const lab::Workbook source = lab::Workbook::original();
   const publish::Choice choice{publish::chosen_labs(source, lab_names), !no_solutions};
   publish::write_new_folder(folder, publish::student_copy(source, choice));
 
-  // Meson grades with this program for as long as the link leads to it, and otherwise builds one.
+  lab::trust(lab::Workbook(folder));
+
+  // A packaged program has put itself into the workbook. Any other serves it while it stays put.
   std::error_code no_links_here;
-  fs::create_symlink(fs::read_symlink("/proc/self/exe"), fs::path(folder) / ".clinic",
-                     no_links_here);
+  if (!support::is_packaged) {
+    fs::create_symlink(support::own_program(), fs::path(folder) / ".clinic", no_links_here);
+  }
 
   const bool solved = fs::exists(fs::path(folder) / "solutions");
   const std::string shown = support::printable(folder);

@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "cli/command.hpp"
+#include "lab/own_labs.hpp"
 #include "support/error.hpp"
 #include "support/role.hpp"
 #include "support/text.hpp"
@@ -101,10 +102,23 @@ void parse(CLI::App& app, const Words& words, const std::vector<Option>& options
   if (dashes != words.end()) list->insert(list->end(), dashes + 1, words.end());
 }
 
+void mention_missing_labs() {
+  std::fflush(stdout);
+  for (const lab::MissingLab& lab : lab::missing_labs()) {
+    fmt::print(stderr, "clinic: {} is left out. To see why, run: {} grade {}\n", lab.id,
+               program_word(), lab.id);
+  }
+}
+
 Exit run_command(const Registration& command, const Words& words) {
   CLI::App app(command.summary, fmt::format("{} {}", program_word(), command.name));
   try {
-    return command.run([&](const std::vector<Option>& options) { parse(app, words, options); });
+    const Exit status = command.run([&](const std::vector<Option>& options) {
+      parse(app, words, options);
+      if (const auto workbook = lab::Workbook::find_nearest()) lab::load_own_labs(*workbook);
+    });
+    if (command.group == Registration::Group::students) mention_missing_labs();
+    return status;
   } catch (const CLI::CallForHelp&) {
     fmt::print("{}", app.help());
     return Exit::pass;

@@ -17,6 +17,7 @@ cli_sources = [
   'solution.cpp',
   'trace.cpp',
   'trace_options.cpp',
+  'trust.cpp',
   'watch.cpp',
 ]
 cli_uses = [trace_dep, profile_report_dep, publish_dep, runtime_dep, study_dep]

@@ -2,7 +2,7 @@
 
 #include "audit/scaffold.hpp"
 #include "cli/command.hpp"
-#include "lab/workbook.hpp"
+#include "lab/trust.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -13,16 +13,15 @@ Exit run_new_lab(const Parse& parse) {
   std::string id;
   parse({{"ID", &id, "Two digits and a few words, as in 42-my-bug"}});
 
-  const std::filesystem::path checkout = lab::Workbook::current().root();
-  for (const std::filesystem::path& path : audit::scaffold(checkout, id)) {
+  const lab::Workbook workbook = lab::Workbook::current();
+  const std::filesystem::path original = lab::Workbook::original().root();
+  for (const std::filesystem::path& path : audit::scaffold(original, workbook.root(), id)) {
     fmt::print("made   {}\n", support::display_path(path));
   }
-  const auto build = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  lab::trust(workbook);
   fmt::print(
-      "\nIt is a small lab that works, listed in labs/meson.build. Change it into yours.\n\n"
-      "build  ninja -C {}\ncheck  {} audit {}\nread   {}\n",
-      support::shell_quote(support::display_path(build)), program_word(), id,
-      support::display_path(checkout / "docs/writing-a-lab.md"));
+      "\nIt is a small lab that works. Change it into yours.\n\ncheck  {} audit {}\nread   {}\n",
+      program_word(), id, support::display_path(original / "docs/writing-a-lab.md"));
   return Exit::pass;
 }
 

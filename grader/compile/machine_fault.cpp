@@ -6,6 +6,7 @@
 #include <array>
 #include <filesystem>
 
+#include "compile/toolkit.hpp"
 #include "support/descriptor.hpp"
 #include "support/text.hpp"
 
@@ -40,6 +41,7 @@ std::string machine_fault_in(std::string_view whole_log) {
                                [&](auto phrase) { return support::contains(log, phrase); });
   };
   if (has_any({"No space left on device", "Disk quota exceeded"})) return kFullDisk;
+  if (has_any({"nvcc fatal"}) && find_host_compiler().empty()) return kNoHostCompiler;
   if (has_any({"Too many open files", "cannot open shared object file", "could not be opened"}))
     return kNoDescriptors;
   if (has_any({"Resource temporarily unavailable", "Cannot fork"})) {

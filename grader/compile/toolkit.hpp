@@ -23,8 +23,16 @@ struct Toolkit {
 // Reads NVIDIA's, conda-forge's and Debian's layouts.
 Toolkit toolkit_in(const std::filesystem::path& folder);
 
-// In the folder that CLINIC_CUDA_HOME names, or else the one that Meson found.
+// In the folder that CLINIC_CUDA_HOME names. Or else the first with NVRTC of: the one that Meson
+// found, unless the program is packaged; that of tools/start; those that the environment names; and
+// the usual folders.
 Toolkit find_toolkit();
+
+// The C++ compiler that built this program, or else g++. Empty if there is none.
+std::filesystem::path find_host_compiler();
+
+inline constexpr const char* kNoHostCompiler =
+    "this machine has no g++. Run tools/start, or install g++ 11 or newer.";
 
 // What nvcc and the host's preprocessor need: the toolkit's and the system's headers, and their own
 // programs and libraries.

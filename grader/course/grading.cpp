@@ -115,7 +115,7 @@ void grade_jobs(const GradeOne& grade, const Store& store, std::span<const Job> 
                                   .source = {kNeutralName, jobs[i].text->bytes},
                                   .seed = store.seed(),
                                   .threads = 1});
-    store.save(jobs[i], {.program = program_hash(),
+    store.save(jobs[i], {.program = grader_hash(jobs[i].lab->id),
                          .gpu_offered = gpu_offered,
                          .graded_at = support::format_time(std::time(nullptr)),
                          .result = std::move(result)});

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "course/record.hpp"
+#include "lab/own_labs.hpp"
 #include "support/child.hpp"
 #include "support/error.hpp"
 #include "support/message.hpp"
@@ -57,7 +58,7 @@ GradeAnswer answer_to(const GradeQuestion& question, grade::Grader& grader) {
                                                               toolchain.confined})};
     }
     return {question.number,
-            to_stored({.program = program_hash(),
+            to_stored({.program = grader_hash(question.lab),
                        .result = grader.grade({.lab = &lab::find_lab(question.lab),
                                                .source = {question.name, question.bytes},
                                                .seed = question.seed,
@@ -70,6 +71,8 @@ GradeAnswer answer_to(const GradeQuestion& question, grade::Grader& grader) {
 // Each question has a thread. It ends with its parent, in the middle of them if need be.
 void serve_grades(support::Channel& parent) {
   const std::string root = parent.receive().bytes;
+  // The parent's, whatever has been done to the workbook since.
+  for (const auto& own : unpacked<std::vector<lab::OwnLab>>(parent.receive().bytes)) lab::load(own);
   grade::Grader grader(lab::Workbook(root),
                        {unpacked<grade::Backend>(parent.receive().bytes), true});
   std::mutex sending;
@@ -92,6 +95,7 @@ class GradingProcess::Life {
  public:
   explicit Life(const GradingProcess& owner) : memory_(owner.memory_) {
     child_.channel().send(owner.workbook_.root().string());
+    child_.channel().send(packed(lab::own_labs()));
     child_.channel().send(packed(owner.backend_));
     watcher_ = std::jthread([this] { watch_memory(); });
     try {

@@ -1,7 +1,8 @@
 #include "course/record.hpp"
 
+#include "lab/own_labs.hpp"
 #include "report/wording/wording.hpp"
-#include "support/files.hpp"
+#include "support/installation.hpp"
 #include "support/json.hpp"
 #include "support/sha256.hpp"
 
@@ -75,8 +76,13 @@ namespace clinic::course {
 CLINIC_STORED(Record, program, gpu_offered, graded_at, result)
 
 const std::string& program_hash() {
-  static const std::string hash = support::sha256(support::read_file("/proc/self/exe"));
+  static const std::string hash = support::sha256(support::own_program_bytes());
   return hash;
+}
+
+std::string grader_hash(std::string_view lab_id) {
+  const lab::OwnLab* own = lab::find_own_lab(lab_id);
+  return own == nullptr ? program_hash() : support::sha256(program_hash() + own->source);
 }
 
 std::string to_stored(const Record& record) {
@@ -86,7 +92,8 @@ std::string to_stored(const Record& record) {
 std::optional<Record> from_stored(std::string_view stored) {
   try {
     auto record = Json::parse(stored).get<Record>();
-    return record.program == program_hash() ? std::optional(std::move(record)) : std::nullopt;
+    if (record.program != grader_hash(record.result.lab)) return std::nullopt;
+    return record;
   } catch (const Json::exception&) {
     return std::nullopt;
   }

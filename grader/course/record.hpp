@@ -13,7 +13,7 @@ namespace clinic::course {
 inline constexpr const char* kNeutralName = "kernel.cu";
 
 struct Record {
-  std::string program;  // `program_hash()` of whatever graded it
+  std::string program;  // the `grader_hash` of whatever graded it
   bool gpu_offered = false;
   std::string graded_at;
   grade::Result result;
@@ -23,8 +23,11 @@ struct Record {
   }
 };
 
-// The hash of this program's file, which holds the labs' cases, the simulator and the scoring.
+// The hash of this program's file, which holds the simulator, the scoring and its labs' cases.
 const std::string& program_hash();
+
+// The hash of all that grades that lab: the program, and the lab.cpp of a workbook's own lab.
+std::string grader_hash(std::string_view lab_id);
 
 std::string to_stored(const Record& record);
 

@@ -62,6 +62,7 @@ Builds KernelBuilder::start(const compile::Source& source, const compile::Signat
     if (std::string problem = support::sandbox_problem(); !problem.empty()) {
       return Build{.problem = problem};
     }
+    if (compile::find_host_compiler().empty()) return Build{.problem = compile::kNoHostCompiler};
     const compile::Toolkit toolkit = compile::find_toolkit();
     return compiler_.build(source, signature, form, arch,
                            toolkit.nvcc.empty() ? "" : runtime::standin_object(toolkit));

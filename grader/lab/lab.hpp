@@ -1,6 +1,7 @@
-// What a lab is, and the list of those built into this program.
+// What a lab is, and the list of those that this program knows.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -46,6 +47,24 @@ struct Registration {
 
 // By id.
 const std::vector<Lab>& all_labs();
+
+// What `action` registers, which is kept out of `all_labs()`.
+std::vector<Lab> labs_registered_by(const std::function<void()>& action);
+
+// A lab in the workbook that could not be built or loaded. The others work without it.
+struct MissingLab {
+  std::string id;
+  std::string problem;
+};
+
+std::vector<MissingLab>& missing_labs();
+
+// For work on all of the labs. Throws `support::UserError` with a missing lab's problem.
+void require_every_lab();
+
+// Two digits and then lower-case words, joined by dashes.
+bool is_lab_id(std::string_view text);
+inline constexpr std::size_t kLongestLabId = 60;
 
 // By its id, its number with or without the zero, or the words after the number. Throws
 // `support::UserError`, with a suggestion.

@@ -1,17 +1,24 @@
 #include "lab/workbook.hpp"
 
+#include <algorithm>
+
 #include "compile/source.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/installation.hpp"
 #include "support/text.hpp"
 
 namespace clinic::lab {
 namespace fs = std::filesystem;
 namespace {
 
+bool has_labs(const Workbook& workbook) {
+  return !workbook.labs().empty() || !workbook.lab_folders().empty();
+}
+
 std::optional<Workbook> at_or_above(fs::path folder) {
   for (;; folder = folder.parent_path()) {
-    if (Workbook workbook(folder); !workbook.labs().empty()) return workbook;
+    if (Workbook workbook(folder); has_labs(workbook)) return workbook;
     if (folder == folder.root_path()) return std::nullopt;
   }
 }
@@ -27,18 +34,42 @@ Workbook required(const std::optional<Workbook>& workbook) {
 Workbook Workbook::current() { return required(at_or_above(fs::current_path())); }
 
 std::optional<Workbook> Workbook::bundled() {
-  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
+  const fs::path folder = support::own_program().parent_path();
   // Ninja names each source relative to the build folder.
-  const fs::path checkout = folder / __FILE__ / "../../..";
-  for (const fs::path& root : {folder / "../share/kernel-clinic", checkout}) {
-    if (Workbook workbook(root.lexically_normal()); !workbook.labs().empty()) return workbook;
+  fs::path home = folder / __FILE__ / "../../..";
+  if (folder.parent_path().string().ends_with(kProgramFolder)) home = folder / "../../..";
+  for (const fs::path& root : {folder / "../share/kernel-clinic", home}) {
+    if (Workbook workbook(root.lexically_normal()); has_labs(workbook)) return workbook;
   }
   return std::nullopt;
 }
 
-Workbook Workbook::nearest() {
-  const auto here = at_or_above(fs::current_path());
-  return required(here ? here : bundled());
+Workbook Workbook::original() {
+  if (const auto workbook = bundled()) return *workbook;
+  throw support::UserError(
+      "this program has been moved away from its labs. Leave it in the folder that it was "
+      "unpacked, installed or built in, and make a link to it.");
+}
+
+std::optional<Workbook> Workbook::find_nearest() {
+  std::error_code removed;
+  const auto here = at_or_above(fs::current_path(removed));
+  return here ? here : bundled();
+}
+
+Workbook Workbook::nearest() { return required(find_nearest()); }
+
+std::vector<std::string> Workbook::lab_folders() const {
+  std::vector<std::string> ids;
+  std::error_code unreadable;
+  for (const fs::directory_entry& entry : fs::directory_iterator(root_ / "labs", unreadable)) {
+    const std::string id = entry.path().filename();
+    if (is_lab_id(id) && fs::is_regular_file(entry.path() / "lab.cpp", unreadable)) {
+      ids.push_back(id);
+    }
+  }
+  std::ranges::sort(ids);
+  return ids;
 }
 
 std::vector<const Lab*> Workbook::labs() const {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -21,13 +22,23 @@ class Workbook {
   // The one that came with this program: the checkout that built it, or its installed copy.
   static std::optional<Workbook> bundled();
 
+  // The bundled one, which has this program's source. Throws `support::UserError` if it is gone.
+  static Workbook original();
+
   // For commands that are given their files: the current one, or else the bundled one.
-  static Workbook nearest();
+  static std::optional<Workbook> find_nearest();
+  static Workbook nearest();  // Throws `support::UserError` if there is neither.
+
+  // Where a workbook that was made by a packaged program keeps that program's bin/ and lib/.
+  static constexpr const char* kProgramFolder = "tools/program";
 
   [[nodiscard]] const std::filesystem::path& root() const { return root_; }
 
   // A student's copy may hold only some of the labs.
   [[nodiscard]] std::vector<const Lab*> labs() const;
+
+  // The ids of the folders that have a lab.cpp, in order, whether this program knows them or not.
+  [[nodiscard]] std::vector<std::string> lab_folders() const;
 
   // These need not exist: a student's copy may have no solutions.
   [[nodiscard]] std::filesystem::path kernel(const Lab& lab) const;

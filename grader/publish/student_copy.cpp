@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "lab/handout.hpp"
+#include "lab/own_labs.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/installation.hpp"
 #include "support/text.hpp"
 
 namespace clinic::publish {
@@ -17,10 +20,11 @@ namespace fs = std::filesystem;
 using support::display_path;
 using support::UserError;
 
-constexpr std::array kForEveryone{
-    "meson.build",      "meson_options.txt", ".clangd",           ".gitignore", "docs/install.md",
-    "docs/students.md", "docs/host-code.md", "docs/profiling.md", "tools/site", "tools/start",
-    "tools/lib",        "tools/meson.build", "tools/workbook"};
+constexpr std::array kForEveryone{"meson.build",       "meson_options.txt", ".clangd",
+                                  ".gitignore",        "docs/install.md",   "docs/students.md",
+                                  "docs/host-code.md", "docs/profiling.md", "tools/site",
+                                  "tools/start",       "tools/lib",         "tools/meson.build",
+                                  "tools/workbook",    "tools/gradescope"};
 
 // Every file at or under `part`, relative to `root`.
 std::vector<fs::path> files_in(const fs::path& root, const fs::path& part) {
@@ -63,18 +67,36 @@ void require_room(const fs::path& folder, const Files& files) {
   }
 }
 
-}  // namespace
-
-lab::Workbook original() {
-  if (const auto bundled = lab::Workbook::bundled()) return *bundled;
-  throw UserError(
-      "this program has been moved away from its labs. Use the one in a checkout's build folder, "
-      "or install it with meson install.");
+// The workbook that has the lab's files.
+lab::Workbook home_of(const lab::Lab& lab, const lab::Workbook& source) {
+  const lab::OwnLab* own = lab::find_own_lab(lab.id);
+  return own == nullptr ? source : lab::Workbook(own->workbook);
 }
+
+// Of the lab that a handout or a figure belongs to. Empty for one that belongs to all.
+std::string lab_number_of(const fs::path& handout) {
+  const std::string number = lab::number_of(handout.filename().string());
+  return number.size() == 2 && support::is_digits(number) ? number : "";
+}
+
+void add_packaged_program(Files& files) {
+  const fs::path package = support::own_program().parent_path().parent_path();
+  for (const char* part : {"bin/clinic", "bin/clinic-avx2", "lib/kernel-clinic"}) {
+    for (const fs::path& path : files_in(package, part)) {
+      files[lab::Workbook::kProgramFolder / path] = file_at(package / path);
+    }
+  }
+}
+
+}  // namespace
 
 std::vector<const lab::Lab*> chosen_labs(const lab::Workbook& source,
                                          const std::vector<std::string>& names) {
-  std::vector<const lab::Lab*> labs = source.labs();
+  if (names.empty()) lab::require_every_lab();
+  std::vector<const lab::Lab*> labs;
+  for (const lab::Lab& lab : lab::all_labs()) {
+    if (fs::exists(home_of(lab, source).starter(lab))) labs.push_back(&lab);
+  }
   if (names.empty()) return labs;
   std::vector<const lab::Lab*> named;
   for (const std::string& list : names) {
@@ -90,26 +112,23 @@ std::vector<const lab::Lab*> chosen_labs(const lab::Workbook& source,
 }
 
 Files student_copy(const lab::Workbook& source, const Choice& choice) {
-  std::vector<std::string> left_out;
-  for (const lab::Lab& lab : lab::all_labs()) {
-    if (std::ranges::count(choice.labs, &lab) == 0) left_out.push_back(lab.id);
-  }
-
   const fs::path& root = source.root();
   Files files;
-  const auto copy_if = [&](const fs::path& part, const auto& wanted) {
-    for (const fs::path& path : files_in(root, part)) {
-      if (wanted(path)) files[path] = file_at(root / path);
+  const auto copy_from = [&](const fs::path& from, const fs::path& part, const auto& wanted) {
+    for (const fs::path& path : files_in(from, part)) {
+      if (wanted(path)) files[path] = file_at(from / path);
     }
   };
+  const auto copy_if = std::bind_front(copy_from, root);
   const auto all = [](const fs::path& /*path*/) { return true; };
   for (const char* part : kForEveryone) copy_if(part, all);
   files["README.md"] = file_at(root / "tools/workbook/README.md");
-  copy_if("handouts", [&](const fs::path& path) {
-    return std::ranges::none_of(left_out, [&](const std::string& id) {
-      return path.filename().string().starts_with(lab::number_of(id) + '-');
-    });
-  });
+  copy_if("handouts", [](const fs::path& path) { return lab_number_of(path).empty(); });
+  if (support::is_packaged) add_packaged_program(files);
+  // That program's `new-lab` needs these, and the template has a solution.
+  if (support::is_packaged && choice.solutions) {
+    for (const char* part : {"tools/lab-template", "docs/writing-a-lab.md"}) copy_if(part, all);
+  }
 
   copy_if("grader", [&](const fs::path& path) {
     const fs::path module = *std::next(path.begin());
@@ -123,9 +142,12 @@ Files student_copy(const lab::Workbook& source, const Choice& choice) {
   for (const lab::Lab* lab : choice.labs) {
     chosen += lab->id + '\n';
     const fs::path folder = fs::path("labs") / lab->id;
-    files[folder / "lab.cpp"] = file_at(root / folder / "lab.cpp");
-    files[folder / "kernel.cu"] = files[folder / "starter.cu"] = file_at(source.starter(*lab));
-    if (choice.solutions) copy_if(fs::path("solutions") / lab->id, all);
+    const lab::Workbook home = home_of(*lab, source);
+    files[folder / "lab.cpp"] = file_at(home.root() / folder / "lab.cpp");
+    files[folder / "kernel.cu"] = files[folder / "starter.cu"] = file_at(home.starter(*lab));
+    copy_from(home.root(), "handouts",
+              [&](const fs::path& path) { return lab_number_of(path) == lab::number_of(lab->id); });
+    if (choice.solutions) copy_from(home.root(), fs::path("solutions") / lab->id, all);
   }
 
   files["labs/chosen.txt"] = {chosen};  // labs/meson.build reads it.

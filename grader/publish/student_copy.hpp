@@ -1,4 +1,5 @@
-// What a student is given: labs, handouts, and enough of the grader's source to build it anywhere.
+// What a student is given: labs, handouts, enough of the grader's source to build it anywhere, and
+// the program itself if it is packaged.
 #pragma once
 
 #include <filesystem>
@@ -24,12 +25,8 @@ struct Choice {
   bool reads_submissions = false;  // as an autograder must
 };
 
-// The workbook that came with this program, whose source is that of this program. Throws
-// `support::UserError` if it has been removed.
-lab::Workbook original();
-
-// The labs of these names, which may be joined by commas; all that `source` has if there are no
-// names. Throws `support::UserError`.
+// The labs of these names, which may be joined by commas. With no names, all that `source` has and
+// the current workbook's own. Throws `support::UserError`.
 std::vector<const lab::Lab*> chosen_labs(const lab::Workbook& source,
                                          const std::vector<std::string>& names);
 

@@ -165,6 +165,7 @@ Built build(const Settings& settings, const compile::Toolkit& toolkit, const fs:
         "another in CLINIC_CUDA_HOME.",
         toolkit.folder.string()));
   }
+  if (compile::find_host_compiler().empty()) throw support::UserError(compile::kNoHostCompiler);
   return Builder(settings, toolkit, folder).run();
 }
 

@@ -11,6 +11,7 @@ module = {
     'confinement.cpp',
     'dates.cpp',
     'files.cpp',
+    'installation.cpp',
     'markdown.cpp',
     'parallel.cpp',
     'process.cpp',

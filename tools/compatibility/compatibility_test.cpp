@@ -23,11 +23,9 @@ struct Release : testing::ScratchWorkbook {
              fs::copy_options::recursive | fs::copy_options::overwrite_existing);
   }
 
-  // With the program that has the release's labs built in.
   [[nodiscard]] Ran run_as_author(const std::string& arguments) const {
     lay_out("author");
-    fs::create_symlink(testing::build_root() / "tools/compatibility/clinic", root() / "clinic");
-    return run("./clinic " + arguments + " --backend sim");
+    return run("build/clinic trust && build/clinic " + arguments + " --backend sim");
   }
 };
 

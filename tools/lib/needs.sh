@@ -40,9 +40,10 @@ optional | cxx  | libarchive-dev     | libarchive      | has_header archive.h
 test     | cxx  | doctest-dev        | doctest         | has_header doctest/doctest.h
 build    | cxx  | pkg-config         | pkg-config      | has pkg-config
 build    | cxx  | g++                | gxx=13 binutils $(sysroot) | has_compiler
+host     | tool | g++                | gxx=13 binutils $(sysroot) | has_host_compiler
 meson    | tool | meson              | meson           | has_meson
 meson    | tool | ninja-build        | ninja           | has ninja
-build    | tool |                    | cuda-version=${CLINIC_CUDA:-$(cuda_version)} cuda-nvrtc-dev cuda-nvcc-impl | has_toolkit
+toolkit  | tool |                    | cuda-version=${CLINIC_CUDA:-$(cuda_version)} cuda-nvrtc-dev cuda-nvcc-impl | has_toolkit
 optional-ci | tool | ccache          |                 | has ccache
 optional-ci | tool | chromium        |                 | has chromium
 optional-ci | tool | clangd          |                 | has clangd
@@ -73,6 +74,8 @@ preprocesses() {
 
 has_compiler() { preprocesses $'#include <span>\n#if _GLIBCXX_RELEASE < 12\n#error\n#endif'; }
 
+has_host_compiler() { at_least "$(g++ -dumpversion)" 11; }
+
 has_header() { preprocesses "#if !__has_include(<$1>)"$'\n#error\n#endif'; }
 
 # A toolkit may have been installed in part, with nvcc and no NVRTC.
@@ -91,8 +94,9 @@ has_toolkit() {
 # Prints the command for version 14 of a clang tool. Other versions format and warn differently.
 clang_tool() { has "$1-14" || { [[ $("$1" --version) == *"version 14."* ]] && has "$1"; }; }
 
-# needs PURPOSE...: their lines of the table, without the padding.
+# needs PURPOSE...: their lines of the table, without the padding. A build needs the toolkit too.
 needs() {
+  [[ " $* " != *' build '* ]] || set -- "$@" toolkit
   local IFS='|'
   sed -nE "/^($*) /s/ *\| */|/gp" <<<"$NEEDS"
 }

@@ -7,11 +7,13 @@ if [[ $(uname -s) != Linux ]]; then
 fi
 
 source tools/lib/needs.sh
+source tools/lib/program.sh
 
 # conda-forge's compiler and pkg-config do not work from a path with spaces or the like in it.
+# A packaged program looks in the first and the last of these, so its workbooks share one toolchain.
 if [[ -n ${CLINIC_TOOLCHAIN:-} ]]; then
   TOOLCHAIN=$(realpath --canonicalize-missing "$CLINIC_TOOLCHAIN")
-elif LC_ALL=C grep -qx '[[:alnum:]/._+-]*' <<<"$PWD"; then
+elif [[ ! -f $PACKAGED ]] && LC_ALL=C grep -qx '[[:alnum:]/._+-]*' <<<"$PWD"; then
   TOOLCHAIN=$PWD/.toolchain
 else
   TOOLCHAIN=${XDG_DATA_HOME:-$HOME/.local/share}/kernel-clinic/toolchain
@@ -61,7 +63,7 @@ apt_install_if_possible() {
 
 download() {
   has curl >/dev/null || has wget >/dev/null || apt_install_if_possible curl
-  if has curl >/dev/null; then curl -fsSL -o "$2" "$1"; else wget -q -O "$2" "$1"; fi
+  if has curl >/dev/null; then curl -fsSL -o "$2" "$1"; else has wget >/dev/null && wget -q -O "$2" "$1"; fi
 }
 
 # Sets `conda` to a program that makes conda environments.
@@ -111,6 +113,32 @@ provide() {
   missing=$(needs "$@" | grep -v '^optional' | unmet)
   [[ -z $missing ]] ||
     fail "installed, but still not usable: $(column 4 <<<"$missing"). Remove $TOOLCHAIN and try again."
+}
+
+# Any system's own g++ will do for host code, though not to build the grader.
+provide_host_compiler() {
+  [[ $(ready_made_program) == "$PACKAGED" ]] || return 0 # Any other has the one that built it.
+  use_toolchain
+  has g++ >/dev/null || can_use_apt || apt_install_if_possible g++ || true
+  provide host
+}
+
+# Makes build/clinic the program that came with the workbook, and sees that it has a CUDA Toolkit.
+# Fails if there is none that runs here.
+use_ready_made_program() {
+  local program
+  [[ ! -L build/clinic ]] || rm build/clinic # The program that it led to may be gone.
+  program=$(ready_made_program)
+  if [[ -z $program ]]; then
+    [[ ! -f $PACKAGED ]] || say "$PACKAGED does not run on this machine, so the grader will be built"
+    return 1
+  fi
+  mkdir -p build
+  ln -sfr "$program" build/clinic || fail "cannot make the link build/clinic."
+  build/clinic doctor &>/dev/null || provide toolkit
+  # The editor's settings in .clangd look there.
+  [[ -e .toolchain || ! -d $TOOLCHAIN/env ]] || ln -sfn "$TOOLCHAIN" .toolchain
+  return 0
 }
 
 # configure FOLDER [MESON OPTION]...
