@@ -253,6 +253,7 @@ TEST_CASE("host code is confined from its first instruction") {
                             (long)mmap(nullptr, 4096, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0),
                             execve("/bin/true", none, none), syscall(SYS_execveat, -1, "/bin/true", none, none, 0, 0)};
       for (long result : tries) write(1, result == -1 ? "-1 " : "OK ", 3);
+      if (char names[400]; syscall(SYS_uname, names) != 0) _exit(1);  // An older glibc needs it.
     }
     __attribute__((section(".preinit_array"), used)) auto* before_all = first;
   )",

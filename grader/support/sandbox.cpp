@@ -23,12 +23,14 @@ namespace clinic::support {
 namespace {
 
 // Without `open`, the calls on descriptors reach only those that the program was given.
+// Before glibc 2.36, a static program does not start unless `uname` answers.
 constexpr std::array kAllowedCalls{
-    "read",           "readv",        "write",        "writev",          "recvfrom",
-    "sendto",         "close",        "brk",          "mremap",          "mprotect",
-    "munmap",         "exit",         "exit_group",   "rt_sigaction",    "rt_sigreturn",
-    "rt_sigprocmask", "sigaltstack",  "arch_prctl",   "set_tid_address", "getpid",
-    "gettid",         "gettimeofday", "clock_gettime"};
+    "read",        "readv",        "write",           "writev",
+    "recvfrom",    "sendto",       "close",           "brk",
+    "mremap",      "mprotect",     "munmap",          "exit",
+    "exit_group",  "rt_sigaction", "rt_sigreturn",    "rt_sigprocmask",
+    "sigaltstack", "arch_prctl",   "set_tid_address", "getpid",
+    "gettid",      "gettimeofday", "clock_gettime",   "uname"};
 
 struct Filter {
   // The filter is in force before the program is loaded, so it must let one `execveat` through.
