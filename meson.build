@@ -82,7 +82,7 @@ test_suites += {'properties': {
   'per_lab': true}}
 # These grade a thousand samples and mutants, profile a hundred kernels, or build or pack the grader
 # again, through code that the other suites run too.
-bulk = ['golden', 'labs', 'package', 'properties', 'student-build', 'traces']
+bulk = ['golden', 'labs', 'own-labs', 'package', 'properties', 'student-build', 'traces']
 foreach name, suite : test_suites
   test('grader-' + name,
     executable(name + '-tests', suite['sources'],
