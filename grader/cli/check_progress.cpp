@@ -12,20 +12,27 @@ namespace clinic::cli {
 
 using namespace std::chrono_literals;
 
-CheckProgress::CheckProgress()
-    : on_terminal_(::isatty(STDERR_FILENO) != 0), due_(Clock::now() + (on_terminal_ ? 2s : 5s)) {}
+CheckProgress::CheckProgress(std::string program)
+    : program_(std::move(program)),
+      on_terminal_(::isatty(STDERR_FILENO) != 0),
+      due_(Clock::now() + (on_terminal_ ? 2s : 5s)) {}
 
 void CheckProgress::show(std::string_view text) {
   const std::string line = "clinic: " + report::one_line(text);
   if (on_terminal_) {
     const std::size_t width = report::Style::for_stream(STDERR_FILENO).width;
     clear();
-    fmt::print(stderr, "{}", report::first_columns(line, width - 1));
+    fmt::print(stderr, "{}", report::first_columns(line, width - 3));  // Room for "^C".
     showing_ = true;
   } else {
     fmt::print(stderr, "{}\n", line);
   }
   due_ = Clock::now() + (on_terminal_ ? 250ms : 15s);
+}
+
+void CheckProgress::found(const report::ProgramFinding& finding) {
+  clear();
+  fmt::print(stderr, "{}", to_text(finding, program_, report::Style::for_stream(STDERR_FILENO)));
 }
 
 void CheckProgress::clear() {

@@ -68,14 +68,14 @@ Kernel::Kernel(const std::string& ptx_name, const sim::Program::FileTest& is_use
                std::function<OptimisedModule()> optimised) {
   if (debug) {
     debug_ = std::make_shared<sim::Program>(debug, ptx_name, is_users,
-                                            slots_from(first_variable, *debug));
+                                            slots_from(first_variable, *debug), true);
     is_recursive_ = has_recursion(debug_->code());
   }
   optimised_ = std::async(std::launch::deferred, [=, debug = debug_, make = std::move(optimised)] {
     const auto [module, resources] = make();
     if (!module) return Optimised{};
     return Optimised{std::make_unique<sim::Program>(module, ptx_name, is_users,
-                                                    slots_beside(debug.get(), *module)),
+                                                    slots_beside(debug.get(), *module), false),
                      resources};
   });
   prices_ = std::async(std::launch::deferred,
@@ -96,11 +96,6 @@ KernelLimits Kernel::limits(std::uint64_t block_shared_bytes) const {
   const ptx::Function& declared = (debug_ ? debug() : optimised())->kernel_function();
   return {resources().registers, std::min(declared.max_threads.value_or(most), most),
           block_shared_bytes - std::min(resources().static_shared, block_shared_bytes)};
-}
-
-bool Kernel::may_widen_accesses() const {
-  if (optimised_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return true;
-  return optimised() != nullptr && optimised()->code().has_wide_access;
 }
 
 }  // namespace clinic::engine

@@ -8,6 +8,7 @@
 
 #include "lab/handout.hpp"
 #include "lab/own_labs.hpp"
+#include "study/blank.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/installation.hpp"
@@ -20,11 +21,14 @@ namespace fs = std::filesystem;
 using support::display_path;
 using support::UserError;
 
-constexpr std::array kForEveryone{"meson.build",       "meson_options.txt", ".clangd",
-                                  ".gitignore",        "docs/install.md",   "docs/students.md",
-                                  "docs/host-code.md", "docs/profiling.md", "tools/site",
-                                  "tools/start",       "tools/lib",         "tools/meson.build",
-                                  "tools/workbook",    "tools/gradescope"};
+constexpr std::array kForEveryone{"meson.build",       "meson_options.txt",
+                                  ".clangd",           ".gitignore",
+                                  "docs/install.md",   "docs/students.md",
+                                  "docs/host-code.md", "docs/profiling.md",
+                                  "tools/site",        "tools/start",
+                                  "tools/lib",         "tools/meson.build",
+                                  "tools/workbook",    "docs/checking-programs.md",
+                                  "tools/gradescope"};
 
 // Every file at or under `part`, relative to `root`.
 std::vector<fs::path> files_in(const fs::path& root, const fs::path& part) {
@@ -144,7 +148,9 @@ Files student_copy(const lab::Workbook& source, const Choice& choice) {
     const fs::path folder = fs::path("labs") / lab->id;
     const lab::Workbook home = home_of(*lab, source);
     files[folder / "lab.cpp"] = file_at(home.root() / folder / "lab.cpp");
-    files[folder / "kernel.cu"] = files[folder / "starter.cu"] = file_at(home.starter(*lab));
+    File starter = file_at(home.starter(*lab));
+    if (choice.blank) starter.bytes = study::blank_page(*lab, starter.bytes);
+    files[folder / "kernel.cu"] = files[folder / "starter.cu"] = starter;
     copy_from(home.root(), "handouts",
               [&](const fs::path& path) { return lab_number_of(path) == lab::number_of(lab->id); });
     if (choice.solutions) copy_from(home.root(), fs::path("solutions") / lab->id, all);

@@ -23,6 +23,7 @@ struct Choice {
   std::vector<const lab::Lab*> labs;
   bool solutions = true;
   bool reads_submissions = false;  // as an autograder must
+  bool blank = false;              // each starter is its lab's blank page
 };
 
 // The labs of these names, which may be joined by commas. With no names, all that `source` has and

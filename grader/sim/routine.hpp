@@ -101,7 +101,8 @@ struct Instruction {
   std::uint8_t mode = 0;
   std::uint8_t size = 0;  // bytes of memory, or of a collective's value
   bool negated = false;
-  Line line;  // none in a header's function: the caller's line stands for it
+  std::uint32_t steps = 1;  // that it counts for
+  Line line;                // none in a header's function: the caller's line stands for it
   std::array<Ref, 4> in{};
   std::array<std::uint32_t, 2> out{};  // rows; 0 where there is none
   std::uint32_t target = 0;
@@ -128,6 +129,10 @@ struct Instruction {
   bool replaces = false;                // the old value has no part in the new one
   bool bitwise = false;                 // each old bit has a part only in its own place
   std::array<alu::Update, 2> atomic{};  // in global memory, and in shared
+
+  [[nodiscard]] bool counts_threads() const {
+    return op == Op::barrier && (in[2].row != 0 || in[2].constant != 0);
+  }
 };
 
 struct Call {

@@ -82,7 +82,7 @@ void BlockDispatcher::start_warp(Block& block, Warp& warp) {
   const Frame frame = machine_.frame(warp, 0);
   std::uint32_t row = machine_.program.kernel().first_parameter();
   for (const std::uint64_t argument : arguments_) {
-    frame.row(row).fill(argument);
+    fill_row(frame.row(row), argument);
     frame.mark_written(row++, kAllLanes);
   }
 }
@@ -94,8 +94,8 @@ Block* BlockDispatcher::start_next() {
     if (seats_.size() == kTarget.multiprocessors * each) return nullptr;
     free_.push_back(seats_.emplace_back(make_seat()).get());
   }
-  if (Follower* follower = machine_.launch.follower) {
-    const auto rank = follower->next_block(started_ != done_);
+  if (BlockSource* blocks = machine_.launch.blocks) {
+    const auto rank = blocks->next_block(started_ != machine_.blocks_done);
     if (!rank) return nullptr;
     next_rank_ = *rank;
   }
@@ -105,7 +105,7 @@ Block* BlockDispatcher::start_next() {
   block.resident.block = std::exchange(next_rank_, (next_rank_ + stride_) % count_);
   block.index = machine_.launch.shape.grid.place(block.resident.block);
   block.steps = block.surcharge = block.barriers = 0;
-  block.pending = {};
+  if (machine_.program.code().has_gate || machine_.program.code().has_copy) block.pending = {};
   if (machine_.launch.schedule > 1) random_.shuffle(std::span(block.warp_order));
   for (std::size_t i = 0; i < block.shared.size(); ++i) {
     if (i == SharedArray::kReserved) {
@@ -122,7 +122,7 @@ Block* BlockDispatcher::start_next() {
 void BlockDispatcher::end(Block& block) {
   machine_.tell(&Observer::block_ended, block.resident);
   free_.push_back(&block);
-  ++done_;
+  ++machine_.blocks_done;
 }
 
 }  // namespace clinic::sim::machine
