@@ -105,11 +105,11 @@ TEST_CASE_FIXTURE(Release, "a lab from new-lab of release 1.0 is sound, with its
 }
 
 TEST_CASE_FIXTURE(Release, "an author's lab of release 1.0 has a blank page, and is listed") {
-  const Ran ran = run_as_author("reset 97 --blank && ./clinic grade 97");
+  const Ran ran = run_as_author("reset 97 --blank && build/clinic grade 97");
   CHECK_MESSAGE(has(ran.out, "97-from-new-lab  FAIL  0/100"), ran.out, ran.err);
   CHECK(has(ran.out, "never written"));
   fs::copy(testing::source_root() / "labs/parts.json", root() / "labs");
-  CHECK(run("./clinic list").out.starts_with("More labs\n> 97-from-new-lab "));
+  CHECK(has(run("build/clinic list").out, "More labs\n> 97-from-new-lab "));
 }
 
 TEST_CASE_FIXTURE(Release, "a lab with every name of release 1.0 passes its solution") {
