@@ -64,7 +64,8 @@ class Footprint {
   Footprint(Footprint&&) = default;
   Footprint& operator=(Footprint&&) = default;
 
-  void add(sim::Address start, std::uint64_t size, sim::Action action, sim::Line line = {}) {
+  [[gnu::always_inline]] void add(sim::Address start, std::uint64_t size, sim::Action action,
+                                  sim::Line line = {}) {
     const std::uint64_t offset = start % PageBytes::kSize;
     const Use use{start - offset, action, line.file, line.number};
     const Entry* entry = recent_[place_of(use)];

@@ -29,7 +29,8 @@ void LaunchObserver::launch_started(const sim::Program& /*program*/, const sim::
   footprint_ = {};
 }
 
-LaunchObserver::Use& LaunchObserver::use_of(const sim::Access& access) {
+[[gnu::always_inline]] inline LaunchObserver::Use& LaunchObserver::use_of(
+    const sim::Access& access) {
   const sim::Address start = access.region->start;
   auto*& recent = recent_[(sim::slot_of(start) + (start >> 16)) % recent_.size()];
   if (recent != nullptr && recent->first == start) return recent->second;
@@ -47,7 +48,9 @@ void LaunchObserver::accessed(const sim::Access& access) {
   Use& use = use_of(access);
   use.read |= access.reads;
   use.written |= writes(access.action);
-  use.bytes += std::uint64_t{access.size} * std::popcount(access.by.lanes);
+  use.bytes +=
+      std::uint64_t{access.size} *
+      (access.by.lanes == sim::kAllLanes ? sim::kWarpSize : std::popcount(access.by.lanes));
   if (!use.watched_at) return;
 
   // An atomic of a block's scope is none to another kernel.

@@ -40,6 +40,15 @@ inline void fill_row(Row& row, std::uint64_t value) {
 // The bits that any of the four has.
 inline std::uint64_t bits_in(const Quad& quad) { return quad[0] | quad[1] | quad[2] | quad[3]; }
 
+[[gnu::always_inline]] inline bool is_zero(const Quad& quad) {
+#ifdef __AVX2__
+  using Signed [[gnu::vector_size(32)]] = long long;
+  return __builtin_ia32_ptestz256(Signed(quad), Signed(quad)) != 0;
+#else
+  return bits_in(quad) == 0;
+#endif
+}
+
 constexpr Mask lane_bit(unsigned lane) { return Mask{1} << lane; }
 constexpr bool has_lane(Mask mask, unsigned lane) { return ((mask >> lane) & 1) != 0; }
 constexpr unsigned first_lane(Mask mask) { return std::countr_zero(mask); }

@@ -15,6 +15,13 @@ Word compare_integers(Modifiers m, const Operands& x) {
   return (a < b ? holds : unless_less) & 1;
 }
 
+// That of every loop: one subtraction, whose sign says it.
+template <bool is_less>
+Word order_s32(Modifiers, const Operands& x) {
+  const Word difference = low32(x.a ^ 0x80000000) - Word{low32(x.b ^ 0x80000000)};
+  return (is_less ? difference : ~difference) >> 63;
+}
+
 Word compare_f32(Modifiers m, const Operands& x) {
   return (outcome(as_float(x.a), as_float(x.b)) & m.choice) != 0 ? 1 : 0;
 }
@@ -95,6 +102,10 @@ std::optional<Operation> find_set(Opcode& opcode) {
 
   Run run = cold<first_predicate>;
   if (m.combine == Combine::none && is_integer(m.type)) run = hot<compare_integers>;
+  if (run == hot<compare_integers> && m.type == Scalar::s32) {
+    if (m.choice == kLess) run = hot<order_s32<true>>;
+    if (m.choice == (kGreater | kEqual)) run = hot<order_s32<false>>;
+  }
   if (m.combine == Combine::none && m.type == Scalar::f32 && !m.ftz) run = hot<compare_f32>;
   if (m.combine == Combine::none && m.type == Scalar::f64) run = hot<compare_f64>;
   Operation operation = make(run, Scalar::pred, {m.type, m.type, other});

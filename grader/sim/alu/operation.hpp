@@ -19,7 +19,7 @@ enum class Spread : std::uint8_t {
   bitwise,   // xor, not: a bit spoils its own place
   both_set,  // and: as `bitwise`, but a written 0 gives a written 0
   either_set,  // or: as `bitwise`, but a written 1 gives a written 1
-  indexed,     // as `upward`, once the second input is extended and shifted left by `choice`
+  indexed,     // as `upward`, once the sum of two later inputs is extended and shifted by `choice`
 };
 
 struct Operation;

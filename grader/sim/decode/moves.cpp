@@ -28,7 +28,7 @@ Word insert(Modifiers m, const Operands& x) {
 template <bool is_signed>
 Word element_at(Modifiers m, const Operands& x) {
   constexpr Word kSign = is_signed ? Word{1} << 31 : 0;
-  return x.a + ((((x.b & 0xffffffff) ^ kSign) - kSign) << m.choice);
+  return x.a + (((((x.b + x.c) & 0xffffffff) ^ kSign) - kSign) << m.choice);
 }
 
 Word leave(Modifiers, const Operands& x) { return from_window(alu::low32(x.a + x.b)); }
@@ -70,7 +70,7 @@ alu::Operation insertion(unsigned shift, unsigned bits) {
 
 alu::Operation indexing(Scalar type, unsigned shift) {
   alu::Operation operation = make(is_signed(type) ? hot<element_at<true>> : hot<element_at<false>>,
-                                  Scalar::b64, {Scalar::b64, type}, alu::Spread::indexed);
+                                  Scalar::b64, {Scalar::b64, type, type}, alu::Spread::indexed);
   operation.modifiers.choice = shift;
   return operation;
 }

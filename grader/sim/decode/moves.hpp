@@ -17,7 +17,8 @@ alu::Operation extraction(unsigned shift, unsigned bits, bool is_signed);
 // in[0], with that field replaced by the low bits of in[1].
 alu::Operation insertion(unsigned shift, unsigned bits);
 
-// in[0] + (in[1] << shift), where in[1] has 32 bits of that type and is extended first.
+// in[0] + ((in[1] + in[2]) << shift), where the inner sum has that 32-bit type and is then
+// extended.
 alu::Operation indexing(alu::Scalar type, unsigned shift);
 
 // The generic address of in[0] + in[1] in the shared window, and the way back.

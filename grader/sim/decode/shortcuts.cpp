@@ -42,7 +42,7 @@ bool is_same_every_time(const Instruction& instruction) {
 bool is_like(const Instruction& instruction, const alu::Operation& model) {
   const alu::Operation& operation = instruction.operation;
   return instruction.op == Op::compute && operation.run == model.run &&
-         width(operation.output) == 64;
+         width(operation.output) == width(model.output);
 }
 
 }  // namespace
@@ -100,11 +100,12 @@ void hoist_from_loops(Routine& routine) {
   routine.code.insert(routine.code.begin() + opening, hoisted.begin(), hoisted.end());
 }
 
-// base + (extended index << constant) becomes one instruction.
+// base + (extended index << constant) becomes one instruction, also where the index is a sum.
 void fuse_indexing(Routine& routine, const Linker& linker) {
   static const alu::Operation kExtend = alu::find_operation("cvt.s64.s32").value();
   static const alu::Operation kShift = alu::find_operation("shl.b64").value();
   static const alu::Operation kAdd = alu::find_operation("add.s64").value();
+  static const alu::Operation kAddIndices = alu::find_operation("add.s32").value();
   const std::vector<std::uint32_t> stretch = stretches_of(routine);
   std::vector<std::size_t> written_at(routine.rows);  // one more than the place
   for (std::size_t pc = 0; pc < routine.code.size(); ++pc) {
@@ -113,7 +114,8 @@ void fuse_indexing(Routine& routine, const Linker& linker) {
       const std::size_t after = written_at[ref.row];
       if (after == 0 || stretch[after - 1] != stretch[pc]) return nullptr;
       const Instruction& maker = routine.code[after - 1];
-      const bool input_stands = written_at[maker.in[0].row] < after;
+      const bool input_stands =
+          written_at[maker.in[0].row] < after && written_at[maker.in[1].row] < after;
       return input_stands && maker.line == sum.line && is_like(maker, model) ? &maker : nullptr;
     };
     const Instruction* shift = is_like(sum, kAdd) ? maker_of(sum.in[1], kShift) : nullptr;
@@ -121,7 +123,9 @@ void fuse_indexing(Routine& routine, const Linker& linker) {
     if (index != nullptr && width(index->operation.inputs[0]) == 32 && shift->in[1].row == 0 &&
         linker.value_of(shift->in[1])[0] < 32) {
       sum.operation = indexing(index->operation.inputs[0], linker.value_of(shift->in[1])[0]);
-      sum.in[1] = index->in[0];
+      const Instruction* terms = maker_of(index->in[0], kAddIndices);
+      sum.in[1] = (terms != nullptr ? terms : index)->in[0];
+      if (terms != nullptr) sum.in[2] = terms->in[1];
     }
     for_outputs(routine, sum, [&](std::uint32_t row) { written_at[row] = pc + 1; });
   }

@@ -55,18 +55,25 @@ struct Part {
   Target target;
   Actors by;
   Row offsets;
-  bool is_consecutive = false;
+
+  // What the lanes of each half of a whole warp have. Blocks that are 16 wide make the halves
+  // differ.
+  enum class Places { any, one, consecutive } places = Places::any;
 };
+
+constexpr Word kHalfWarp = kWarpSize / 2;
 
 // Calls `visit(lane, offset)`, in a loop that is vectorised for consecutive places of type T.
 template <class T>
 [[gnu::always_inline]] inline void for_places(const Part& part, auto visit) {
-  if (part.is_consecutive && sizeof(T) < sizeof(Word)) {
-    const Word first = part.offsets[0];
+  if (part.places == Part::Places::consecutive && sizeof(T) < sizeof(Word)) {
+    for (Word half = 0; half < kWarpSize; half += kHalfWarp) {
+      const Word first = part.offsets[half];
 #ifndef __clang__
 #pragma GCC ivdep
 #endif
-    for (Word lane = 0; lane < kWarpSize; ++lane) visit(lane, first + lane * sizeof(T));
+      for (Word lane = 0; lane < kHalfWarp; ++lane) visit(half + lane, first + lane * sizeof(T));
+    }
   } else if (part.by.lanes == kAllLanes) {
 #pragma GCC unroll 8
     for (Word lane = 0; lane < kWarpSize; ++lane) visit(lane, part.offsets[lane]);
@@ -102,28 +109,43 @@ Origin origin_of(const Part& part, unsigned lane, Word offset, Word bits) {
 }
 
 template <class T>
-void load(const WarpStep& step, const Part& part, std::uint32_t row, Word skip) {
+[[gnu::noinline]] void load_unwritten(const WarpStep& step, const Part& part, std::uint32_t row,
+                                      Word skip) {
+  for (const unsigned lane : Lanes(part.by.lanes)) {
+    const Word offset = part.offsets[lane] + skip;
+    const Word unwritten = part.target.region->definedness.unwritten_at(offset, sizeof(T));
+    if (const Word bits = read<T>(&unwritten); bits != 0)
+      step.frame.set_detail(row, lane, {bits, origin_of(part, lane, offset, bits)});
+  }
+}
+
+template <class T>
+[[gnu::always_inline]] inline void load(const WarpStep& step, const Part& part, std::uint32_t row,
+                                        Word skip) {
   const Region& region = *part.target.region;
   const std::byte* data = region.data + skip;
   const std::uint8_t* written = region.definedness.written();
   Row& out = step.frame.row(row);
   step.frame.mark_written(row, part.by.lanes);
-  if (written == nullptr)
-    return for_places<T>(part, [&](Word lane, Word at) { out[lane] = read<T>(data + at); });
-  written += skip;
   Word all = ~Word{0};
-  for_places<T>(part, [&](Word lane, Word at) {
-    out[lane] = read<T>(data + at);
-    all &= read<std::make_signed_t<T>>(written + at);
-  });
-  if (all == ~Word{0}) [[likely]]
-    return;
-  for (const unsigned lane : Lanes(part.by.lanes)) {
-    const Word offset = part.offsets[lane] + skip;
-    const Word unwritten = region.definedness.unwritten_at(offset, sizeof(T));
-    if (const Word bits = read<T>(&unwritten); bits != 0)
-      step.frame.set_detail(row, lane, {bits, origin_of(part, lane, offset, bits)});
+  if (part.places == Part::Places::one) {
+    for (Word half = 0; half < kWarpSize; half += kHalfWarp) {
+      const Word at = part.offsets[half];
+      const Quad values = Quad{} + read<T>(data + at);
+#pragma GCC unroll 4
+      for (Word i = 0; i < kHalfWarp / 4; ++i) quads_of(out)[half / 4 + i] = values;
+      if (written != nullptr) all &= read<std::make_signed_t<T>>(written + skip + at);
+    }
+  } else if (written == nullptr) {
+    for_places<T>(part, [&](Word lane, Word at) { out[lane] = read<T>(data + at); });
+  } else {
+    for_places<T>(part, [&](Word lane, Word at) {
+      out[lane] = read<T>(data + at);
+      all &= read<std::make_signed_t<T>>(written + skip + at);
+    });
   }
+  if (all != ~Word{0}) [[unlikely]]
+    load_unwritten<T>(step, part, row, skip);
 }
 
 template <class T>
@@ -231,7 +253,7 @@ Mask carry_out(const WarpStep& step, const Part& part) {
   return instruction.op == Op::store ? part.by.lanes : 0;
 }
 
-Mask carry_out_by_size(const WarpStep& step, const Part& part) {
+[[gnu::noinline]] Mask carry_out_by_size(const WarpStep& step, const Part& part) {
   switch (step.instruction.size) {
     case 1: return carry_out<std::uint8_t>(step, part);
     case 2: return carry_out<std::uint16_t>(step, part);
@@ -240,7 +262,7 @@ Mask carry_out_by_size(const WarpStep& step, const Part& part) {
   }
 }
 
-void access_local(const WarpStep& step, Part& part) {
+[[gnu::noinline]] void access_local(const WarpStep& step, Part& part) {
   const Instruction& instruction = step.instruction;
   if (instruction.op == Op::atomic) [[unlikely]] {
     end_launch(Ending::Kind::trapped, step.by, "an atomic on a thread's own variable");
@@ -253,7 +275,7 @@ void access_local(const WarpStep& step, Part& part) {
   for_lanes(part.by.lanes, [&](Word lane) {
     part.offsets[lane] = Warp::stack_offset(first + part.offsets[lane], lane);
   });
-  part.is_consecutive = false;
+  part.places = Part::Places::any;
   carry_out_by_size(step, part);
 }
 
@@ -272,22 +294,26 @@ void access_region(const WarpStep& step, const Part& part) {
   const Instruction& instruction = step.instruction;
   const Launch& launch = step.machine.launch;
   Region& region = *part.target.region;
-  Access access{.by = part.by,
-                .region = &region,
-                .offsets = &part.offsets,
-                .size = instruction.size,
-                .action = instruction.action,
-                .values = {&step.frame[instruction.in[1]], &step.frame[instruction.in[2]]},
-                .non_coherent = instruction.non_coherent,
-                .scope = instruction.scope,
-                .reads = instruction.op != Op::store,
-                .acquires = instruction.acquires,
-                .releases = instruction.releases,
-                .compares = instruction.compares,
-                .is_consecutive = part.is_consecutive};
+  Access access{
+      .by = part.by,
+      .region = &region,
+      .offsets = &part.offsets,
+      .size = instruction.size,
+      .action = instruction.action,
+      .values = {&step.frame[instruction.in[1]], &step.frame[instruction.in[2]]},
+      .non_coherent = instruction.non_coherent,
+      .scope = instruction.scope,
+      .reads = instruction.op != Op::store,
+      .acquires = instruction.acquires,
+      .releases = instruction.releases,
+      .compares = instruction.compares,
+      .is_consecutive = part.places == Part::Places::consecutive &&
+                        part.offsets[kHalfWarp] == part.offsets[0] + kHalfWarp * instruction.size};
   // Nobody asks for the runs of a read of shared memory.
-  if (!part.is_consecutive && !std::has_single_bit(part.by.lanes) &&
-      (region.space != Region::Space::shared || writes(instruction.action))) {
+  if (part.places != Part::Places::any) {
+    access.breaks = lane_bit(kHalfWarp);
+  } else if (!std::has_single_bit(part.by.lanes) &&
+             (region.space != Region::Space::shared || writes(instruction.action))) {
     access.breaks = breaks_in(part.offsets, instruction.size);
   }
   if (instruction.action != Action::read && region.space == Region::Space::global) {
@@ -298,42 +324,52 @@ void access_region(const WarpStep& step, const Part& part) {
       region.used = Region::kAllUsed;
   }
   const Word changes = step.machine.changes;
-  access.stored = carry_out_by_size(step, part);
+  if (instruction.op == Op::load && instruction.size == 4 && !instruction.is_signed) {
+    load<std::uint32_t>(step, part, instruction.out[0], 0);  // by far the commonest
+  } else {
+    access.stored = carry_out_by_size(step, part);
+  }
   access.changes = step.machine.changes != changes;
   for (Observer* observer : step.machine.access_watchers) observer->accessed(access);
 }
 
-// Gives the part its offsets, and those of `lanes` that are in bounds and aligned. `end` is the
-// first offset that is not, so a lane that strays has the sign bit set in `outside`.
+// Gives the part its offsets, and those of `lanes` that are in bounds and aligned, as the first is
+// known to be. `end` is the first offset that is not, so a lane that strays has the sign bit set in
+// `outside`.
 [[gnu::always_inline]] inline void place(Part& part, const Row& bases, Word shift, Word end,
                                          Word size, Mask lanes) {
-  const Word start = part.target.start;
+  const Word first = bases[first_lane(lanes) % kWarpSize] + shift;
   part.by.lanes = lanes;
-  if (std::has_single_bit(lanes)) {  // The first lane has been checked already.
-    return fill_row(part.offsets, bases[first_lane(lanes) % kWarpSize] + shift);
-  }
+  if (std::has_single_bit(lanes)) return fill_row(part.offsets, first);
+  const std::array<Word, 2> starts{bases[0] + shift, bases[kHalfWarp] + shift};
   Quad outside{};
-  Quad low{};
+  Quad differences{};
   Quad uneven{};
-  Quad next = bases[0] + shift + Quad{0, size, 2 * size, 3 * size};
+  const Quad steps{0, size, 2 * size, 3 * size};
 #pragma GCC unroll 8
-  for (unsigned i = 0; i < kQuads; ++i, next += 4 * size) {
+  for (unsigned i = 0; i < kQuads; ++i) {
     const Quad offsets = quads_of(part.offsets)[i] = quads_of(bases)[i] + shift;
+    const Quad distances = offsets - starts[i / 4];
     outside |= offsets | (end - 1 - offsets);
-    low |= offsets + start;
-    uneven |= offsets ^ next;
+    differences |= distances;
+    uneven |= distances ^ (steps + i % 4 * 4 * size);
   }
-  if (bits_in(outside >> 63 | (low & (size - 1))) == 0) {
-    part.is_consecutive = lanes == kAllLanes && bits_in(uneven) == 0;
+  if (is_zero(outside >> 63 |
+              ((differences | (starts[0] ^ first) | (starts[1] ^ first)) & (size - 1)))) {
+    if (lanes != kAllLanes) return;
+    part.places = is_zero(uneven)        ? Part::Places::consecutive
+                  : is_zero(differences) ? Part::Places::one
+                                         : Part::Places::any;
     return;
   }
   for (const unsigned lane : Lanes(lanes)) {
     const Word offset = part.offsets[lane];
-    if (offset >= end || ((offset + start) & (size - 1)) != 0) part.by.lanes &= ~lane_bit(lane);
+    if (offset >= end || ((offset ^ first) & (size - 1)) != 0) part.by.lanes &= ~lane_bit(lane);
   }
 }
 
-void refuse(const WarpStep& step, unsigned lane, Address address, Stray::Reason reason) {
+[[gnu::noinline]] void refuse(const WarpStep& step, unsigned lane, Address address,
+                              Stray::Reason reason) {
   const Instruction& instruction = step.instruction;
   step.machine.tell(&Observer::strayed, {reason, step.by.thread(lane), step.by.line,
                                          instruction.action, instruction.size, address});

@@ -16,7 +16,7 @@ struct TypedRow {
 };
 
 // Only an exponent of all ones carries into the place of the sign, when 1 is added to it.
-bool has_non_finite(const TypedRow& result) {
+[[gnu::always_inline]] inline bool has_non_finite(const TypedRow& result) {
   static constexpr auto kExponents = [] {
     std::array<std::uint64_t, alu::kScalars.size()> all{};
     for (std::size_t i = 0; i < all.size(); ++i) {
@@ -30,7 +30,7 @@ bool has_non_finite(const TypedRow& result) {
   Quad sums{};
 #pragma GCC unroll 8
   for (unsigned i = 0; i < kQuads; ++i) sums |= (quads_of(*result.row)[i] & exponents) + ones;
-  return (bits_in(sums) & ~exponents) != 0;
+  return !is_zero(sums & ~exponents);
 }
 
 struct Typed {

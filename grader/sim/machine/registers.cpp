@@ -113,10 +113,12 @@ void Frame::spread(const Instruction& instruction, const Actors& by) const {
 
   Row result;
   for (const unsigned lane : Lanes(lanes)) {
-    const Word any = operation.spread == alu::Spread::indexed
-                         ? bits[0][lane] | extend(operation.inputs[1], bits[1][lane])
-                                               << operation.modifiers.choice
-                         : bits[0][lane] | bits[1][lane] | bits[2][lane] | bits[3][lane];
+    Word any = bits[1][lane] | bits[2][lane] | bits[3][lane];
+    if (operation.spread == alu::Spread::indexed) {
+      if (in[2].row != 0 || in[2].constant != 0) any |= 0 - any;
+      any = extend(operation.inputs[1], any) << operation.modifiers.choice;
+    }
+    any |= bits[0][lane];
     result[lane] = spread_bits(operation.spread, any, bits[0][lane], bits[1][lane],
                                (*this)[in[0]][lane], (*this)[in[1]][lane]);
   }
