@@ -17,7 +17,7 @@ constexpr Seconds kLeastTimeForLaunch{0.05};
 
 // Up to so much of the time after a call is not the host's own, since the program moves the bytes.
 constexpr Seconds kTimeOfCall{100e-6};
-constexpr Seconds kTimeOfByte{0.5e-9};
+constexpr Seconds kTimeOfByte{4e-9};
 
 // A host that has read unknown results after so many launches is likely to be waiting for a certain
 // one.
