@@ -13,9 +13,12 @@ namespace clinic::cli {
 using namespace std::chrono_literals;
 
 CheckProgress::CheckProgress(std::string program)
-    : program_(std::move(program)),
-      on_terminal_(::isatty(STDERR_FILENO) != 0),
-      due_(Clock::now() + (on_terminal_ ? 2s : 5s)) {}
+    : program_(std::move(program)), on_terminal_(::isatty(STDERR_FILENO) != 0) {}
+
+bool CheckProgress::is_due() const {
+  if (!due_) due_ = Clock::now() + (on_terminal_ ? 1s : 5s);
+  return Clock::now() >= *due_;
+}
 
 void CheckProgress::show(std::string_view text) {
   const std::string line = "clinic: " + report::one_line(text);

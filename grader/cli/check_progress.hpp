@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string_view>
 
 #include "runtime/progress.hpp"
@@ -16,7 +17,8 @@ class CheckProgress final : public runtime::Progress {
   CheckProgress& operator=(const CheckProgress&) = delete;
   ~CheckProgress() override { clear(); }
 
-  [[nodiscard]] bool is_due() const override { return Clock::now() >= due_; }
+  // Time counts from the first launch, so that a slow build does not make that seem long.
+  [[nodiscard]] bool is_due() const override;
 
   // A terminal has one line, which is rewritten. A file gets a new line now and then.
   void show(std::string_view text) override;
@@ -29,7 +31,7 @@ class CheckProgress final : public runtime::Progress {
   std::string program_;
   bool on_terminal_;
   bool showing_ = false;
-  Clock::time_point due_;
+  mutable std::optional<Clock::time_point> due_;
 };
 
 }  // namespace clinic::cli
