@@ -35,10 +35,10 @@ TEST_CASE("a large launch has the same report on any number of cores" *
            {"misaligned", "misaligned"}}) {
     const auto text_with = [&, name = name](unsigned threads) {
       const auto result = large_program().run_with({.arguments = {name}, .threads = threads});
-      return report::to_text(result, "large.cu", {.width = 1000});
+      return report::to_text(result, name, {.width = 1000});
     };
     const std::string on_one_machine = text_with(0);
-    INFO(name, on_one_machine);
+    INFO(on_one_machine);
     CHECK(testing::has(on_one_machine, words));
     for (const unsigned threads : {1, 5}) CHECK(text_with(threads) == on_one_machine);
   }

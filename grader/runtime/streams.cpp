@@ -97,7 +97,7 @@ Issued Streams::issue(Operation operation, Footprint footprint) {
   for (const StreamConflict& conflict : races_.add(issued, std::move(footprint))) report(conflict);
   order_.return_from(issued);
   if (order_.finished().holds(order_.everything())) races_.forget(0, ~sim::Address{0});
-  using enum Operation::Kind;
+  using enum check::StreamWork::Kind;
   const bool writes = issued->kind == copy ? issued->direction != wire::Direction::to_host
                                            : issued->kind == fill || issued->kind == release;
   changes_ += writes ? 1 : 0;
