@@ -37,6 +37,10 @@ if fmt_dep.version().version_compare('>=12')
   # Or <fmt/core.h>, which in older versions is much the quickest header, lacks fmt::format.
   add_project_arguments('-DFMT_DEPRECATED_HEAVY_CORE', language: 'cpp')
 endif
+if get_option('warning_level') == '0' and fmt_dep.version().version_compare('<11')
+  # Checking format strings takes seconds, and like the warnings is of no use to a student.
+  add_project_arguments('-DFMT_CONSTEVAL=', language: 'cpp')
+endif
 json_dep = dependency('nlohmann_json', include_type: 'system')
 
 add_project_arguments('-DCLINIC_VERSION="@0@"'.format(meson.project_version()), language: 'cpp')
@@ -50,18 +54,55 @@ add_project_arguments(
 embed = generator(find_program('report/embed.sh'),
   arguments: ['@INPUT@', '@OUTPUT@'], output: '@PLAINNAME@.cpp')
 
-# The folders of each library. A module uses only those before it. A library is compiled as one
-# file, so that headers are parsed and templates are instantiated once for all its modules. Start
-# another when that takes the compiler 1.25 GB, which is what tools/start allows for each job.
-libraries = {
-  'simulator': ['support', 'ptx', 'sim/alu', 'sim'],
-  'engine': ['check', 'compile', 'cost', 'report/wording', 'engine', 'engine/gpu'],
-  'conformance': ['engine/rules', 'engine/conformance'],
-  'grading': ['lab', 'runtime', 'grade'],
-  'reports': ['trace', 'report', 'report/trace', 'report/profile', 'study', 'publish'],
-  'course': ['course'],
-  'commands': ['audit', 'cli'],
+# The folder of each module, which uses only those before it, and the library that it is built in.
+# A library is compiled as one file, so that headers are parsed and templates are instantiated once
+# for all its modules. Start another when that takes the compiler 1.5 GB, which is what tools/start
+# allows for each job. Only `commands` has JSON in it, which adds five seconds to a library.
+library_of = {
+  'support': 'simulator',
+  'ptx': 'simulator',
+  'sim/alu': 'simulator',
+  'sim': 'simulator',
+  'check': 'engine',
+  'compile': 'grading',
+  'cost': 'engine',
+  'report/wording': 'reports',
+  'engine': 'engine',
+  'engine/gpu': 'grading',
+  'engine/rules': 'conformance',
+  'engine/conformance': 'conformance',
+  'lab': 'grading',
+  'runtime': 'grading',
+  'grade': 'grading',
+  'trace': 'reports',
+  'report': 'reports',
+  'report/trace': 'reports',
+  'report/profile': 'reports',
+  'report/json': 'commands',
+  'study': 'commands',
+  'publish': 'commands',
+  'course': 'commands',
+  'audit': 'reports',
+  'cli': 'commands',
 }
+
+# Optimising is half of a build, so each library gets only as much as shows in a grade's time.
+is_optimised = get_option('optimization') == '2'
+lukewarm = is_optimised ? ['optimization=1'] : []
+levels = {
+  'simulator': [],
+  'engine': [],
+  'grading': lukewarm,
+  'reports': ['optimization=g'],
+  'commands': ['optimization=g'],
+  'conformance': [], # Only tests and tools use it.
+}
+# The libraries that are not vectorised build a tenth sooner without these.
+quick_to_build = []
+if is_optimised and cpp.get_id() == 'gcc' and get_option('unity') == 'on'
+  quick_to_build = ['-fno-inline-functions-called-once', '-fno-ipa-modref', '-fno-lifetime-dse',
+    '-fno-thread-jumps', '-fno-tree-dominator-opts', '-fno-tree-pta', '-fstack-reuse=none']
+endif
 
 # The meson.build of each folder sets `module` to a dictionary, in which every key is optional.
 # It becomes the dependency NAME_dep and the test program NAME-tests.
@@ -70,58 +111,53 @@ libraries = {
 #   uses               the dependencies of its sources
 #   sources            their file-local names must differ, as they are compiled together
 #   embeds             text files: page.css becomes `clinic::embedded::page_css`, a string_view
-#   cold               true if -Og is enough for it. A library is cold if all its modules are
-#   in_clinic          false if only tests and tools use its library
 #   tests              the sources of its test program, which are also compiled together
-#   tests_use          more dependencies for those
 #   test_needs         targets to build before the tests run
 #   test_optimization  by default, '0'
 
-# For code that makes and compares a case's data, which takes little of a grade's time.
-lukewarm = get_option('optimization') == '2' ? ['optimization=1'] : []
+modules = {}
+foreach module_folder, library_name : library_of
+  if fs.is_dir(module_folder) # A student's copy leaves out what only instructors and authors need.
+    subdir(module_folder)
+    name = module.get('name', fs.name(module_folder))
+    modules += {name: module + {'folder': module_folder, 'library': library_name}}
+    set_variable(name + '_dep',
+      declare_dependency(include_directories: grader_include, dependencies: module.get('uses', [])))
+  endif
+endforeach
+
+libraries = {}
 hot_libraries = {'portable': [], 'avx2': []}
 cold_libraries = []
 clinic_uses = []
-# A workbook's own labs are loaded into the program, and call its functions.
-exports = ['-Wl,--export-dynamic-symbol=_ZN6clinic*', '-Wl,--export-dynamic-symbol=_ZNK6clinic*']
-test_suites = {}
-foreach library_name, module_folders : libraries
-  modules = {}
+foreach library_name, level : levels
   library_sources = []
   library_uses = []
-  cold = true
-  in_clinic = true
-  foreach module_folder : module_folders
-    if not fs.is_dir(module_folder)
-      continue # A student's copy leaves out what only instructors and authors need.
+  foreach name, module : modules
+    if module['library'] == library_name
+      library_uses += module.get('uses', [])
+      foreach file : module.get('sources', [])
+        library_sources += module['folder'] / file
+      endforeach
+      foreach file : module.get('embeds', [])
+        library_sources += embed.process(module['folder'] / file)
+      endforeach
     endif
-    subdir(module_folder)
-    name = module.get('name', fs.name(module_folder))
-    modules += {name: module + {'folder': module_folder}}
-    set_variable(name + '_dep', declare_dependency(dependencies: module.get('uses', [])))
-    library_uses += module.get('uses', [])
-    foreach file : module.get('sources', [])
-      library_sources += module_folder / file
-      cold = cold and module.get('cold', false)
-    endforeach
-    foreach file : module.get('embeds', [])
-      library_sources += embed.process(module_folder / file)
-    endforeach
-    in_clinic = in_clinic and module.get('in_clinic', true)
   endforeach
-  if modules.keys() == []
+  if library_sources.length() == 0
     continue
   endif
 
-  level = library_name == 'grading' ? lukewarm : []
   is_vectorised = library_name in vectorised
   built = static_library(library_name, library_sources, dependencies: library_uses,
-    cpp_args: is_vectorised ? cpu_flags[cpu] : [],
-    override_options: cold ? ['optimization=g'] : level, build_by_default: false)
-  if in_clinic
-    clinic_uses += library_uses
-    cold_libraries += cold ? built : []
-    foreach kind, flags : cold ? {} : cpu_flags
+    cpp_args: is_vectorised ? cpu_flags[cpu] : quick_to_build, override_options: level,
+    build_by_default: false)
+  libraries += {library_name: built}
+  clinic_uses += library_uses
+  if level == ['optimization=g']
+    cold_libraries += built
+  elif library_name != 'conformance'
+    foreach kind, flags : cpu_flags
       twin = built
       if is_vectorised and kind != cpu
         twin = static_library(library_name + '-' + kind, library_sources,
@@ -130,31 +166,33 @@ foreach library_name, module_folders : libraries
       hot_libraries += {kind: hot_libraries[kind] + twin}
     endforeach
   endif
-  library_dep = declare_dependency(
-    include_directories: grader_include, dependencies: library_uses, link_with: built)
-
-  foreach name, module : modules
-    set_variable(name + '_dep', library_dep)
-    if has_tests and 'tests' in module
-      test_sources = []
-      foreach file : module['tests']
-        test_sources += files(module['folder'] / file)
-      endforeach
-      test_suites += {name: {
-        'sources': test_sources,
-        'dependencies': [library_dep, module.get('tests_use', [])],
-        'depends': module.get('test_needs', []),
-        'optimization': module.get('test_optimization', '0'),
-      }}
-    endif
-  endforeach
 endforeach
+# A workbook's own labs are loaded into the program, and call its functions.
+exports = ['-Wl,--export-dynamic-symbol=_ZN6clinic*', '-Wl,--export-dynamic-symbol=_ZNK6clinic*']
 
-# The runtime's tests read its findings as a user would, in the words of a later module.
-if has_tests
-  suite = test_suites['runtime']
-  test_suites += {'runtime': suite + {'dependencies': [suite['dependencies'], report_dep]}}
-endif
+# The libraries use each other, so a test links them all, unless it needs only the first.
+test_suites = {}
+foreach name, module : modules
+  linked = libraries['simulator']
+  if module['library'] != 'simulator'
+    linked = [hot_libraries[cpu], cold_libraries, libraries.get('conformance', [])]
+  endif
+  module_dep = declare_dependency(
+    include_directories: grader_include, dependencies: clinic_uses, link_with: linked)
+  set_variable(name + '_dep', module_dep)
+  if has_tests and 'tests' in module
+    test_sources = []
+    foreach file : module['tests']
+      test_sources += files(module['folder'] / file)
+    endforeach
+    test_suites += {name: {
+      'sources': test_sources,
+      'dependencies': module_dep,
+      'depends': module.get('test_needs', []),
+      'optimization': module.get('test_optimization', '0'),
+    }}
+  endif
+endforeach
 
 # Only main.cpp includes CLI11, and test programs have a `main` of their own.
 cli_main = static_library('main', 'cli/main.cpp', override_options: ['optimization=0'],

@@ -47,9 +47,13 @@ lab_sources = []
 foreach id : built_in
   lab_sources += id in chosen ? id / 'lab.cpp' : []
 endforeach
-# Every lab.cpp uses the same file-local names, so each is compiled alone.
-labs_library = lab_sources.length() == 0 ? [] : static_library('labs', lab_sources, dependencies: lab_dep,
-  cpp_pch: '../grader/lab/precompiled.hpp', override_options: ['unity=off'] + lukewarm)
+if lab_sources.length() > 0 and get_option('unity') != 'off'
+  lab_sources = [custom_target('joined-labs', input: lab_sources, output: 'joined.cpp',
+    command: [find_program('../grader/lab/join.sh'), '@INPUT@'], capture: true)]
+endif
+labs_library = lab_sources.length() == 0 ? [] : static_library('labs', lab_sources,
+  dependencies: lab_dep.partial_dependency(includes: true, compile_args: true),
+  cpp_args: quick_to_build, override_options: ['unity=off'] + lukewarm)
 # Of the copies of a template or an inline function, the linker keeps the first that it meets. So
 # whatever grades the labs links the optimised code first.
 optimised_libraries = hot_libraries[cpu] + labs_library

@@ -1,6 +1,5 @@
 module = {
   'uses': [grade_dep, report_dep, dependency('yaml-cpp', include_type: 'system')],
-  'cold': true,
   'sources': [
     'audit.cpp',
     'audit_text.cpp',

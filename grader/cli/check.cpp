@@ -5,7 +5,7 @@
 #include "cli/lab_report.hpp"
 #include "cli/output_file.hpp"
 #include "cli/program_options.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 #include "runtime/checkup.hpp"
 #include "support/parallel.hpp"
 

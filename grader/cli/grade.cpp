@@ -8,7 +8,7 @@
 #include "cli/guidance.hpp"
 #include "cli/lab_report.hpp"
 #include "cli/output_file.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 #include "study/progress.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -31,4 +31,4 @@ if is_variable('audit_dep')
 endif
 
 # The top meson.build lists the tests, because most of them run the program.
-module = {'uses': cli_uses, 'cold': true, 'sources': cli_sources}
+module = {'uses': cli_uses, 'sources': cli_sources}

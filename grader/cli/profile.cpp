@@ -7,6 +7,7 @@
 #include "cli/grading_options.hpp"
 #include "cli/lab_report.hpp"
 #include "cli/output_file.hpp"
+#include "report/json/json.hpp"
 #include "cli/program_options.hpp"
 #include "compile/cache.hpp"
 #include "compile/job.hpp"

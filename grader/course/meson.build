@@ -9,7 +9,6 @@ module = {
     report_dep,
     study_dep,
   ],
-  'cold': true,
   'embeds': ['class_page.css', 'class_page.html', 'class_page.js', 'work.css'],
   'sources': [
     'appeals.cpp',

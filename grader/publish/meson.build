@@ -1,5 +1,4 @@
 module = {
   'uses': [lab_dep, study_dep],
-  'cold': true,
   'sources': ['student_copy.cpp'],
 }

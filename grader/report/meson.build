@@ -1,12 +1,10 @@
 module = {
-  'uses': [compile_dep, json_dep, lab_dep, wording_dep],
-  'cold': true,
+  'uses': [compile_dep, lab_dep, wording_dep],
   'embeds': ['page.css'],
   'sources': [
     'columns.cpp',
     'finding_text.cpp',
     'html.cpp',
-    'json.cpp',
     'outline.cpp',
     'program.cpp',
     'style.cpp',
@@ -15,7 +13,6 @@ module = {
   'tests': [
     'finding_text_test.cpp',
     'html_test.cpp',
-    'json_test.cpp',
     'printed_text_test.cpp',
     'style_test.cpp',
     'terminal_test.cpp',

@@ -1,6 +1,5 @@
 module = {
-  'uses': [report_dep],
-  'cold': true,
+  'uses': [json_report_dep],
   'sources': [
     'blank.cpp',
     'difference.cpp',

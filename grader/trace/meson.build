@@ -1,6 +1,5 @@
 module = {
   'uses': [grade_dep],
-  'cold': true,
   'sources': [
     'arrays.cpp',
     'host_history.cpp',

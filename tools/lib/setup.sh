@@ -153,14 +153,14 @@ configure() {
     fail "Meson could not configure $1/:"$'\n'"$output"
 }
 
-# As many compilers at once as there are cores, but no more than one for each 1.25 GB of free memory.
+# As many compilers at once as there are cores, but no more than one for each 1.5 GB of free memory.
 job_count() {
   local bytes jobs
   bytes=$({
     sed -nE 's/^MemAvailable: *([0-9]+) kB/\1000/p' /proc/meminfo
     grep -hsx '[0-9]*' /sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes || true
   } | sort -n | head -n 1)
-  jobs=$(((bytes >> 20) / 1280))
+  jobs=$(((bytes >> 20) / 1536))
   ((jobs < $(nproc))) || jobs=$(nproc)
   echo $((jobs > 0 ? jobs : 1))
 }

@@ -1,7 +1,5 @@
 module = {
   'uses': [gpu_dep, wording_dep],
-  'cold': true,
-  'in_clinic': false,
   'sources': [
     'agreement.cpp',
     'answers.cpp',

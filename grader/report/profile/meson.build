@@ -1,10 +1,8 @@
 module = {
   'name': 'profile_report',
   'uses': [pictures_dep],
-  'cold': true,
   'embeds': ['profile.css'],
   'sources': [
-    'profile_json.cpp',
     'profile_outline.cpp',
     'profile_page.cpp',
     'profile_text.cpp',

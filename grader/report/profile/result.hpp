@@ -44,9 +44,4 @@ struct ProfileResult {
   std::vector<std::string> notes;
 };
 
-std::string to_json(const ProfileResult& result);
-
-// From what `to_json` gave. It has no kernels if that is anything else.
-EarlierRun run_in(std::string_view json);
-
 }  // namespace clinic::report

@@ -1,7 +1,6 @@
 module = {
   'uses': [report_dep],
   'name': 'pictures',
-  'cold': true,
   'embeds': ['figure.css', 'trace.css', 'trace.js'],
   'sources': [
     'drawing.cpp',
@@ -25,5 +24,4 @@ module = {
     'page_test.cpp',
     'svg_test.cpp',
   ],
-  'tests_use': [trace_dep],
 }

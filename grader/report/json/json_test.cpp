@@ -1,4 +1,4 @@
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "cost/h100.hpp"
+#include "report/json/json.hpp"
 #include "report/profile/profile_outline.hpp"
 #include "report/wording/speed_wording.hpp"
 #include "support/json.hpp"
