@@ -135,17 +135,18 @@ void audit_ranges(const Subject& subject, Part& part) {
   if (part.faults.empty()) part.summary += ", visited with each seed";
 }
 
-// A stated figure may be off by half, since CUDA versions and the seed's shapes change it.
+// A stated figure may be off by half, since CUDA versions change it. It is always for one seed,
+// since each seed draws other blocks, and a solution's work may grow with the block.
 void audit_work(const Subject& subject, Part& part) {
+  constexpr std::uint64_t kSeed = 1;
   std::optional<std::string> largest;
-  for (const lab::Case& one : lab::cases_of(subject.lab, subject.seeds.first)) {
+  for (const lab::Case& one : lab::cases_of(subject.lab, kSeed)) {
     if (one.growth) largest = one.id;
   }
   part.summary = "no budget bounds it";
   if (!largest) return;
   const compile::Source solution = lab::read_source(subject.workbook.solution(subject.lab));
-  const grade::Result result =
-      subject.grader.grade({&subject.lab, solution, subject.seeds.first, largest});
+  const grade::Result result = subject.grader.grade({&subject.lab, solution, kSeed, largest});
   if (!result.counts) return add_surprise(part, "The solution must be counted", result);
   const std::uint64_t work = result.counts->submission.busiest_work;
   const auto stated = static_cast<std::uint64_t>(subject.lab.reference_work);

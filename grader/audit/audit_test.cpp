@@ -27,9 +27,9 @@ struct Template {
     support::write_file(path, text.replace(text.find(from), from.size(), to));
   }
 
-  [[nodiscard]] std::string report() const {
+  [[nodiscard]] std::string report(const Seeds& seeds = {.count = 2}) const {
     grade::Grader grader(workbook, {grade::Backend::sim});
-    return to_text(audit(lab, workbook, grader, {.count = 2}), {.width = 1000});
+    return to_text(audit(lab, workbook, grader, seeds), {.width = 1000});
   }
 
   support::TemporaryFolder folder;
@@ -110,6 +110,17 @@ TEST_CASE_FIXTURE(Template, "cases must visit the whole of each range, and stay 
 TEST_CASE_FIXTURE(Template, "a lab must state its solution's work as it is") {
   lab.reference_work *= 10;
   CHECK(has(report(), "Set .reference_work = "));
+}
+
+TEST_CASE_FIXTURE(Template, "work that grows with the block is the same for every seed") {
+  edit(solution, "out[id] = tile[blockDim.x - 1 - t];",
+       "for (int i = 0; i <= t; i++) out[id] = tile[blockDim.x - 1 - i];");
+  const auto work_from = [&](std::uint64_t seed) {
+    return std::string(support::between(report({seed, 1}), "busiest thread runs ", "\n"));
+  };
+  const std::string work = work_from(1);
+  CHECK(has(work, "instructions"));
+  CHECK(work_from(3) == work);
 }
 
 TEST_CASE_FIXTURE(Template, "a lab with too few cases lets mutants and an empty kernel by") {
