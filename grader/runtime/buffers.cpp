@@ -1,12 +1,11 @@
 #include "runtime/buffers.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "ptx/debug_info.hpp"
 #include "report/wording/wording.hpp"
+#include "support/resources.hpp"
 #include "support/text.hpp"
 
 namespace clinic::runtime {
@@ -33,7 +32,10 @@ std::uint64_t padded(std::uint64_t size) { return (size + 3 * kMargin - 1) / kMa
 
 }  // namespace
 
-std::uint64_t machine_bytes() { return ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE); }
+std::uint64_t machine_bytes() {
+  static const std::uint64_t bytes = support::usable_memory();
+  return bytes;
+}
 
 // Each byte has another that says whether it is written, and both must fit in half of the machine.
 // A sample touches few of either, so only what the host copies in takes room.
