@@ -7,10 +7,10 @@
 #include "cli/grading_options.hpp"
 #include "cli/lab_report.hpp"
 #include "cli/output_file.hpp"
-#include "report/json/json.hpp"
 #include "cli/program_options.hpp"
 #include "compile/cache.hpp"
 #include "compile/job.hpp"
+#include "report/json/json.hpp"
 #include "report/profile/profile_outline.hpp"
 #include "report/wording/wording.hpp"
 #include "runtime/program_profile.hpp"
@@ -40,11 +40,13 @@ ProfileRun profile_lab(const std::vector<std::string>& words, const GradingOptio
                                has_file ? lab::read_source(words[1]) : read_kernel(workbook, lab),
                                grading.seed.value_or(1)};
   grade::Grader grader(workbook, {grading.backend()});
-  const auto [graded, launch, profile] = grader.profile(request);
+  auto [graded, launch, profile] = grader.profile(request);
   if (!profile || profile->kernels.empty()) {
+    if (!graded.findings.empty()) graded.verdict = grade::Verdict::fail;
     fmt::print(
-        stderr, "{}\nThere is no profile, because no kernel ran to its end.\n",
-        report::to_text(graded, request.source.bytes, report::Style::for_stream(STDERR_FILENO)));
+        stderr, "{}\nThere is no profile, because no kernel {}.\n",
+        report::to_text(graded, request.source.bytes, report::Style::for_stream(STDERR_FILENO)),
+        profile ? "was launched" : "ran to its end");
     return {.failure = graded.findings.empty() ? Exit::not_graded : Exit::fail};
   }
   ProfileResult result{

@@ -210,6 +210,10 @@ TEST_CASE("with no figures, or wrong usage, profile says why") {
          "There is transpose");
   if (lacks_nvcc()) return;
   expect("a.cu", 1, "There is no profile");
+  support::write_file(desk.path() / "b.cu",
+                      "void move_bodies(double*, const float*, double, int) {}");
+  expect("17 b.cu", 1, "17-copy-bytes  FAIL");
+  expect("17 b.cu", 1, "no kernel was launched");
   expect(from_checkout("grader/cost/causes.cu") + " -- nothing", 3, "no kernel was launched");
   expect(from_checkout("grader/cost/causes.cu") + " -- refused", 1, "2,048");
 }
