@@ -172,7 +172,7 @@ Printing printing_of(std::string_view printed, std::size_t most_lines) {
 }
 
 std::vector<Table> tables_of(const grade::Speed& speed) {
-  Table rungs{{"rungs, by that estimate", "", "needs"}};
+  Table rungs{{"rungs, by that time alone", "", "needs"}};
   for (const lab::Rung& rung : speed.rungs) {
     const bool is_last = &rung == &speed.rungs.back();
     rungs.push_back(
