@@ -62,7 +62,9 @@ Maker all_alike(int m) {
 }
 
 Maker word_at(int at) {
-  return [=](Setup& setup) { search(setup, std::string(768, '.').replace(at, 4, "cuda"), "cuda"); };
+  return [=](Setup& setup) {
+    search(setup, std::string(at, '.') + "cuda" + std::string(764 - at, '.'), "cuda");
+  };
 }
 
 void cases(Plan& plan) {

@@ -51,11 +51,6 @@ std::span<const ptx::Operand> elements_of(const ptx::Operand& operand, const For
   return elements;
 }
 
-const ptx::Operand& base_of(const ptx::Operand& address) {
-  if (address.kind != Kind::address || address.items.empty()) throw Gap();
-  return address.items[0];
-}
-
 // Where an element of a parameter lies in the frame, unless the parameter is in memory.
 struct Field {
   std::uint32_t row;

@@ -7,11 +7,6 @@
 namespace clinic::sim::decode {
 namespace {
 
-const ptx::Operand& pointer_in(const ptx::Operand& address) {
-  if (address.kind != ptx::Operand::Kind::address || address.items.empty()) throw Gap();
-  return address.items[0];
-}
-
 std::uint64_t literal_at(const ptx::Instruction& from, std::size_t index) {
   if (operand(from, index).kind != ptx::Operand::Kind::integer) throw Gap();
   return from.operands[index].bits;
@@ -19,7 +14,7 @@ std::uint64_t literal_at(const ptx::Instruction& from, std::size_t index) {
 
 // In its generic form.
 Ref shared_address(Builder& builder, const ptx::Operand& address, Opcode& opcode) {
-  const ptx::Operand& pointer = pointer_in(address);
+  const ptx::Operand& pointer = base_of(address);
   const bool in_window = !opcode.take_word({"shared", "shared::cta"}).empty() ||
                          builder.variable_of(pointer) != nullptr;
   return builder.computed(in_window ? leaving_window() : alu::find_operation("add.u64").value(),
@@ -55,7 +50,7 @@ void lower_copy(Builder& builder, const ptx::Instruction& from, Opcode& opcode) 
   builder.emit({.op = Op::copy,
                 .size = static_cast<std::uint8_t>(size),
                 .in = {shared_address(builder, from.operands[0], opcode),
-                       builder.source(pointer_in(from.operands[1])), bytes},
+                       builder.source(base_of(from.operands[1])), bytes},
                 .offset = static_cast<std::int64_t>(from.operands[1].bits)});
 }
 

@@ -75,4 +75,10 @@ inline const ptx::Operand& operand(const ptx::Instruction& instruction, std::siz
   return instruction.operands[index];
 }
 
+// What an address's offset is added to.
+inline const ptx::Operand& base_of(const ptx::Operand& address) {
+  if (address.kind != ptx::Operand::Kind::address || address.items.empty()) throw Gap();
+  return address.items[0];
+}
+
 }  // namespace clinic::sim::decode

@@ -158,7 +158,7 @@ void decode_product(Builder& builder, const ptx::Instruction& from, Opcode& opco
   opcode.take_one({"row", "col"});
   opcode.take_one({"col", "row"});
   std::vector<Scalar> types = take_types(from, opcode);
-  if (types.size() == 2) types.insert(types.begin() + 1, 2, Scalar::f16);
+  if (types.size() == 2) types = {types[0], Scalar::f16, Scalar::f16, types[1]};
   if (types.size() != 4) throw Gap();
 
   alu::Product& product = step.form.product;
