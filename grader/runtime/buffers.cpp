@@ -1,6 +1,7 @@
 #include "runtime/buffers.hpp"
 
 #include <fmt/core.h>
+
 #include <algorithm>
 
 #include "ptx/debug_info.hpp"
