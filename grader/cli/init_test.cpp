@@ -72,6 +72,19 @@ TEST_CASE("without solutions, a lab's kernel is only ever seen as its starter") 
   }
 }
 
+TEST_CASE("no page of a workbook links to one that was left out") {
+  const ScratchWorkbook here;
+  REQUIRE(here.run("build/clinic init few --labs 3 --no-solutions").status == 0);
+  const std::string links = here.run("cd few && grep -roE '\\]\\([^):#]+\\.md' docs handouts").out;
+  CHECK(has(links, "docs/students.md:](tracing.md"));
+  for (const std::string_view link : support::split_lines(links)) {
+    const fs::path page = here.root() / "few" / link.substr(0, link.find(':'));
+    CHECK_MESSAGE(fs::exists(page.parent_path() / link.substr(link.find('(') + 1)), link);
+  }
+  CHECK(has(here.read("few/docs/install.md"), "| yes, in some minutes |"));
+  CHECK(has(here.read("few/handouts/syllabus.md"), "](03-atomics.md)"));
+}
+
 TEST_CASE("every lab's blank page has its contract, compiles, and fails for its output") {
   const ScratchWorkbook here;
   REQUIRE(here.run("build/clinic init new --blank").status == 0);

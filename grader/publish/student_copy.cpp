@@ -21,14 +21,11 @@ namespace fs = std::filesystem;
 using support::display_path;
 using support::UserError;
 
-constexpr std::array kForEveryone{"meson.build",       "meson_options.txt",
-                                  ".clangd",           ".gitignore",
-                                  "docs/install.md",   "docs/students.md",
-                                  "docs/host-code.md", "docs/profiling.md",
-                                  "tools/site",        "tools/start",
-                                  "tools/lib",         "tools/meson.build",
-                                  "tools/workbook",    "docs/checking-programs.md",
-                                  "tools/gradescope"};
+constexpr std::array kForEveryone{
+    "meson.build", "meson_options.txt", ".clangd",        ".gitignore",       "tools/site",
+    "tools/start", "tools/lib",         "tools/workbook", "tools/gradescope", "tools/meson.build"};
+constexpr std::array kStudentsPages{"checking-programs", "commands",  "host-code", "install",
+                                    "profiling",         "simulator", "students",  "tracing"};
 
 // Every file at or under `part`, relative to `root`.
 std::vector<fs::path> files_in(const fs::path& root, const fs::path& part) {
@@ -83,6 +80,23 @@ std::string lab_number_of(const fs::path& handout) {
   return number.size() == 2 && support::is_digits(number) ? number : "";
 }
 
+// A link to a page that the workbook lacks becomes its text.
+void unlink_absent_pages(const fs::path& page, Files& files) {
+  std::string& text = files.at(page).bytes;
+  for (std::size_t at = 0; (at = text.find("](", at)) != std::string::npos; ++at) {
+    const std::size_t open = text.rfind('[', at);
+    const std::size_t close = text.find(')', at);
+    if (open == std::string::npos || close == std::string::npos) continue;
+    const std::string target = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
+    if (!target.ends_with(".md") || support::contains(target, "://") ||
+        files.contains((page.parent_path() / target).lexically_normal())) {
+      continue;
+    }
+    text.erase(at, close + 1 - at).erase(open, 1);
+    at = open;
+  }
+}
+
 void add_packaged_program(Files& files) {
   const fs::path package = support::own_program().parent_path().parent_path();
   for (const char* part : {"bin/clinic", "bin/clinic-avx2", "lib/kernel-clinic"}) {
@@ -126,6 +140,7 @@ Files student_copy(const lab::Workbook& source, const Choice& choice) {
   const auto copy_if = std::bind_front(copy_from, root);
   const auto all = [](const fs::path& /*path*/) { return true; };
   for (const char* part : kForEveryone) copy_if(part, all);
+  for (const char* page : kStudentsPages) copy_if(fmt::format("docs/{}.md", page), all);
   files["README.md"] = file_at(root / "tools/workbook/README.md");
   copy_if("handouts", [](const fs::path& path) { return lab_number_of(path).empty(); });
   if (support::is_packaged) add_packaged_program(files);
@@ -161,6 +176,8 @@ Files student_copy(const lab::Workbook& source, const Choice& choice) {
     if (!choice.solutions && path.parent_path() == "handouts") {
       file.bytes = lab::without_giveaways(file.bytes);
     }
+    // Those in tools/ are copied elsewhere before they are read.
+    if (path.extension() == ".md" && *path.begin() != "tools") unlink_absent_pages(path, files);
   }
   return files;
 }
