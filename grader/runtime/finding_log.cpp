@@ -21,6 +21,12 @@ void merge_all(std::vector<Finding>& into, std::vector<Finding>& others) {
   others.clear();
 }
 
+const Finding* same_cause_in(const std::vector<Finding>& findings, const Finding& finding) {
+  const auto same = std::ranges::find_if(
+      findings, [&](const Finding& other) { return is_same_cause(other, finding); });
+  return same == findings.end() ? nullptr : &*same;
+}
+
 std::string place_of(const Finding& finding) {
   return finding.line() ? fmt::format("{}:{}: ", finding.file(), *finding.line()) : "";
 }
@@ -47,9 +53,8 @@ void FindingLog::add(const Finding& finding) {
 }
 
 void FindingLog::show(const Finding& finding) {
-  const auto is_same = [&](const Finding& other) { return is_same_cause(other, finding); };
   if (progress_ == nullptr || is_doubtful(finding) || shown_.size() == kMostShown ||
-      std::ranges::any_of(shown_, is_same) || source_.waive(finding)) {
+      same_cause_in(shown_, finding) != nullptr || source_.waive(finding)) {
     return;
   }
   progress_->found(with_labs(shown_.emplace_back(finding)));
@@ -150,10 +155,9 @@ report::ProgramResult FindingLog::close(const std::optional<Finding>& failure, b
     if (failure) findings.push_back(*failure);
   }
   for (const Finding& finding : findings) {
-    const auto is_same = [&](const Finding& other) { return is_same_cause(other, finding); };
-    const auto shown = std::ranges::find_if(shown_, is_same);
+    const Finding* shown = same_cause_in(shown_, finding);
     result_.findings.push_back(with_labs(finding));
-    if (shown != shown_.end() && shown->fault == finding.fault)
+    if (shown != nullptr && shown->fault == finding.fault)
       result_.findings.back().shown_count = shown->count;
   }
   return result_;

@@ -167,6 +167,34 @@ void Launcher::log_outcome(const Call& call, const LaunchObserver& observer,
   follow_up(call, observer, outcome.findings.empty());
 }
 
+Status Launcher::refuse_if_invalid(const Call& call, const wire::Launch& request) {
+  const Kernel& kernel = call.kernel;
+  auto refusal = engine::refusal_of(call.shape, request.shared, kernel.limits);
+  if (!refusal && request.is_cooperative != 0) {
+    if (lab_ != nullptr) log_.give_up("Host code in a lab cannot make a cooperative launch.");
+    const std::uint64_t shared = call.kernel.builds.resources().static_shared + request.shared;
+    refusal = engine::refusal_to_cooperate(call.shape, shared, kernel.limits);
+  }
+  if (!refusal) return Status::success;
+  refusal->kernel = kernel.name;
+  refusal->sites = {sites_.find(call.trace)};
+  log_.add_unless_handled(*refusal);
+  follow_up(call, LaunchObserver(buffers_), false);
+  return status_of_refusal(refusal->fault);
+}
+
+sim::Launch Launcher::launch_for(const Call& call, const wire::Launch& request,
+                                 std::size_t printed) {
+  sim::Launch launch{call.shape, static_cast<std::uint32_t>(request.shared),
+                     call.arguments.bytes()};
+  if (request.is_cooperative != 0) launch.grid_workspace = fresh_grid_workspace();
+  launch.limits = engine::limits_by_steps(settings_.limit);
+  launch.limits.stack_bytes = request.stack_bytes;
+  launch.limits.heap_bytes = request.heap_bytes;
+  launch.limits.printed_bytes -= std::min(launch.limits.printed_bytes, printed);
+  return launch;
+}
+
 Status Launcher::launch(const wire::Header& header, const wire::Launch& request, Kernel& kernel,
                         std::string_view packed, Unawaited& unawaited) {
   const StreamId stream = streams_.enter(header, request.stream);
@@ -174,30 +202,13 @@ Status Launcher::launch(const wire::Header& header, const wire::Launch& request,
                   kernel,
                   {size_of(request.grid), size_of(request.block)},
                   {packed, kernel, buffers_}};
+  if (const Status status = refuse_if_invalid(call, request); status != Status::success)
+    return status;
   LaunchObserver observer(buffers_);
-  auto refusal = engine::refusal_of(call.shape, request.shared, kernel.limits);
-  if (!refusal && request.is_cooperative != 0) {
-    if (lab_ != nullptr) log_.give_up("Host code in a lab cannot make a cooperative launch.");
-    const std::uint64_t shared = kernel.builds.resources().static_shared + request.shared;
-    refusal = engine::refusal_to_cooperate(call.shape, shared, kernel.limits);
-  }
-  if (refusal) {
-    refusal->kernel = kernel.name;
-    refusal->sites = {sites_.find(call.trace)};
-    log_.add_unless_handled(*refusal);
-    follow_up(call, observer, false);
-    return status_of_refusal(refusal->fault);
-  }
   const std::vector<const Buffer*> mirrored = fill_mirrors(call, header.thread);
   log_.count_launch(call.shape.grid.count());
   const std::size_t carried = engine_.carried().size();
-  sim::Launch launch{call.shape, static_cast<std::uint32_t>(request.shared),
-                     call.arguments.bytes()};
-  if (request.is_cooperative != 0) launch.grid_workspace = fresh_grid_workspace();
-  launch.limits = engine::limits_by_steps(settings_.limit);
-  launch.limits.stack_bytes = request.stack_bytes;
-  launch.limits.heap_bytes = request.heap_bytes;
-  launch.limits.printed_bytes -= std::min(launch.limits.printed_bytes, unawaited.printed.size());
+  sim::Launch launch = launch_for(call, request, unawaited.printed.size());
   const sim::Program& program = *kernel.builds.debug();
   const Operation operation{.kind = Operation::Kind::launch,
                             .call = header,
@@ -227,7 +238,8 @@ Status Launcher::launch(const wire::Header& header, const wire::Launch& request,
   engine::Outcome outcome;
   if (settings_.profiling != nullptr) {
     outcome = settings_.profiling->launch(
-        engine_, buffers_, {kernel, launch, call.arguments, sites_.find(call.trace).line}, options,
+        engine_, buffers_,
+        {kernel, launch, call.arguments, sites_.find(call.trace).line, streams_.changes()}, options,
         observer, log_);
   } else if (partial_ == nullptr || sample) {
     outcome = engine_.launch(kernel.builds, launch, options);

@@ -56,6 +56,8 @@ class Launcher {
   };
 
   sim::Address fresh_grid_workspace();
+  wire::Status refuse_if_invalid(const Call& call, const wire::Launch& request);
+  sim::Launch launch_for(const Call& call, const wire::Launch& request, std::size_t printed);
   engine::LaunchOptions options_for(const Call& call, LaunchObserver& observer,
                                     BlockSample* sample);
   void log_outcome(const Call& call, const LaunchObserver& observer, std::size_t carried_before,

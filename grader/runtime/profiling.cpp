@@ -46,9 +46,6 @@ void Profiling::issued(const Operation& operation, const check::SourceLine& line
   const bool waits = operation.wait != HostWait::none && std::exchange(is_busy_, false);
   if (waits) wait_ = line;
   has_pool_ &= !waits;
-  writes_ += is_work && operation.kind != launch && operation.direction != wire::Direction::to_host
-                 ? 1
-                 : 0;
 
   const std::uint64_t bytes = operation.bytes;
   const bool is_pinned = operation.memory == wire::Memory::pinned;
@@ -102,13 +99,14 @@ void Profiling::follow_data(Buffers& buffers, const Call& call, const LaunchObse
   }
 }
 
-bool Profiling::has_sample_for(const History& history, const sim::Launch& launch) const {
+bool Profiling::has_sample_for(const History& history, const Call& call) const {
+  const sim::Launch& launch = call.launch;
   if (is_lab_ || !history.sample || history.launch.shape != launch.shape ||
       history.launch.dynamic_shared != launch.dynamic_shared) {
     return false;
   }
   const bool is_same =
-      history.launch.arguments == launch.arguments && history.writes_before == writes_;
+      history.launch.arguments == launch.arguments && history.changes == call.changes;
   return (is_same || history.work > kMostShares * sampling_.whole_work) &&
          history.launches - history.launches_before <=
              history.launches / kResampling + (is_same ? kResampling : 0);
@@ -127,7 +125,7 @@ engine::Outcome Profiling::launch(engine::Engine& engine, Buffers& buffers, cons
   const auto [entry, is_first] = kernels_.try_emplace(symbol);
   History& history = entry->second;
   ++history.launches;
-  if (has_sample_for(history, call.launch)) {
+  if (has_sample_for(history, call)) {
     profile_.add(history.sample.value());
     return {.status = engine::Outcome::Status::finished};
   }
@@ -148,8 +146,10 @@ engine::Outcome Profiling::launch(engine::Engine& engine, Buffers& buffers, cons
     launched.microseconds =
         std::max(launched.microseconds - h100::kLaunch + h100::kQueuedLaunch, h100::kLaunch);
   }
-  if (launched.is_sampled())
-    history = {history.work, history.launches, launched, call.launch, history.launches, writes_};
+  if (launched.is_sampled()) {
+    history = {history.work, history.launches, launched,
+               call.launch,  history.launches, call.changes};
+  }
   if (to_time) launched.measured = timer_(symbol, *to_time);
   follow_data(buffers, call, observer, launched);
   profile_.add(launched);

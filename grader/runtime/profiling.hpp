@@ -29,6 +29,7 @@ class Profiling {
     const sim::Launch& launch;
     const Arguments& arguments;
     const check::SourceLine& line;
+    std::uint64_t changes;  // as `Streams` counts them
   };
 
   // In place of `Engine::launch`. Throws `Stop` if the program seems not to end for want of
@@ -50,14 +51,14 @@ class Profiling {
     double work = 0;
     std::uint64_t launches = 0;
 
-    // Its last sampled launch, and how many of its launches and of the host's writes came by then.
+    // Its last sampled launch, and how many of its launches and of the host's changes came by then.
     std::optional<cost::KernelProfile> sample;
     sim::Launch launch;
     std::uint64_t launches_before = 0;
-    std::uint64_t writes_before = 0;
+    std::uint64_t changes = 0;
   };
 
-  [[nodiscard]] bool has_sample_for(const History& history, const sim::Launch& launch) const;
+  [[nodiscard]] bool has_sample_for(const History& history, const Call& call) const;
 
   void follow_data(Buffers& buffers, const Call& call, const LaunchObserver& observer,
                    cost::KernelProfile& launched);
@@ -70,8 +71,7 @@ class Profiling {
   std::map<std::string, History> kernels_;  // by symbol
   std::set<sim::Address> unknown_;          // the starts of what a sampled launch has written to
   std::uint64_t launches_after_sample_ = 0;
-  std::uint64_t writes_ = 0;  // copies and fills
-  bool has_pool_ = false;     // which gives its memory back when the host waits
+  bool has_pool_ = false;  // which gives its memory back when the host waits
 
   // A wait costs only if the device is given more work afterwards, and had some before.
   bool is_busy_ = false;
