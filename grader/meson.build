@@ -90,7 +90,7 @@ library_of = {
 is_optimised = get_option('optimization') == '2'
 lukewarm = is_optimised ? ['optimization=1'] : []
 levels = {
-  'simulator': [],
+  'simulator': get_option('b_sanitize') == 'none' ? [] : ['optimization=2'], # Most of such a run.
   'engine': [],
   'grading': lukewarm,
   'reports': ['optimization=g'],
