@@ -21,7 +21,7 @@ else
   subdir('grader')
   subdir('labs')
   clinic = executable('clinic', link_whole: [optimised_libraries, cold_libraries, cli_main],
-    dependencies: clinic_uses, link_args: exports, install: true)
+    dependencies: clinic_uses, link_args: [exports, quick_to_start], install: true)
   subdir('tools')
 endif
 
@@ -87,7 +87,7 @@ bulk = ['golden', 'labs', 'own-labs', 'package', 'properties', 'site', 'student-
 foreach name, suite : test_suites
   test('grader-' + name,
     executable(name + '-tests', suite['sources'],
-      dependencies: [suite['dependencies'], testing_dep],
+      dependencies: [suite['dependencies'], testing_dep], link_args: quick_to_start,
       override_options: ['optimization=' + suite.get('optimization', '0')],
       build_by_default: false),
     depends: suite.get('depends', []),

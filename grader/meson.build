@@ -89,8 +89,9 @@ library_of = {
 # Optimising is half of a build, so each library gets only as much as shows in a grade's time.
 is_optimised = get_option('optimization') == '2'
 lukewarm = is_optimised ? ['optimization=1'] : []
+is_sanitized = get_option('b_sanitize') != 'none'
 levels = {
-  'simulator': get_option('b_sanitize') == 'none' ? [] : ['optimization=2'], # Most of such a run.
+  'simulator': is_sanitized ? ['optimization=2'] : [], # It takes most of a sanitized run's time.
   'engine': [],
   'grading': lukewarm,
   'reports': ['optimization=g'],
@@ -169,6 +170,8 @@ foreach library_name, level : levels
 endforeach
 # A workbook's own labs are loaded into the program, and call its functions.
 exports = ['-Wl,--export-dynamic-symbol=_ZN6clinic*', '-Wl,--export-dynamic-symbol=_ZNK6clinic*']
+# UBSan's tables have a million addresses, which each process would otherwise relocate.
+quick_to_start = is_sanitized ? ['-no-pie'] : []
 
 # The libraries use each other, so a test links them all, unless it needs only the first.
 test_suites = {}

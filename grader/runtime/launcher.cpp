@@ -168,11 +168,11 @@ void Launcher::log_outcome(const Call& call, const LaunchObserver& observer,
 }
 
 Status Launcher::refuse_if_invalid(const Call& call, const wire::Launch& request) {
-  const Kernel& kernel = call.kernel;
+  Kernel& kernel = call.kernel;
   auto refusal = engine::refusal_of(call.shape, request.shared, kernel.limits);
   if (!refusal && request.is_cooperative != 0) {
     if (lab_ != nullptr) log_.give_up("Host code in a lab cannot make a cooperative launch.");
-    const std::uint64_t shared = call.kernel.builds.resources().static_shared + request.shared;
+    const std::uint64_t shared = kernel.builds.resources().static_shared + request.shared;
     refusal = engine::refusal_to_cooperate(call.shape, shared, kernel.limits);
   }
   if (!refusal) return Status::success;
