@@ -40,9 +40,8 @@ ProfileRun profile_lab(const std::vector<std::string>& words, const GradingOptio
                                has_file ? lab::read_source(words[1]) : read_kernel(workbook, lab),
                                grading.seed.value_or(1)};
   grade::Grader grader(workbook, {grading.backend()});
-  auto [graded, launch, profile] = grader.profile(request);
+  const auto [graded, launch, profile] = grader.profile(request);
   if (!profile || profile->kernels.empty()) {
-    if (!graded.findings.empty()) graded.verdict = grade::Verdict::fail;
     fmt::print(
         stderr, "{}\nThere is no profile, because no kernel {}.\n",
         report::to_text(graded, request.source.bytes, report::Style::for_stream(STDERR_FILENO)),

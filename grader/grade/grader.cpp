@@ -186,6 +186,7 @@ Profiled Grader::profile(const Request& request) {
   }
   add_comparisons(*cases, records, result);
   diagnose(lab, *cases, records, result);
+  if (!result.findings.empty()) result.verdict = Verdict::fail;
   return profiled;
 }
 

@@ -34,7 +34,7 @@ struct Runnable {
 
 // A lab's case for speed, or else its largest. Only `result` is set if the source does not build.
 struct Profiled {
-  Result result;  // with no score
+  Result result;  // It has no score, and never passes, since only one case is run.
   std::string launch;
   std::shared_ptr<const cost::Profile> profile;  // null if it did not run to its end
 };
