@@ -9,9 +9,8 @@ add_project_arguments(cpp.get_supported_arguments('-Wno-dangling-reference'), la
 # This is meant for headers, and a unity build includes every source file as if it were one.
 add_project_arguments(cpp.get_supported_arguments('-Wno-subobject-linkage'), language: 'cpp')
 
-# The simulator is much faster with AVX2. Only its libraries use that, so that a package can have
-# them twice and the rest once.
-vectorised = ['simulator', 'engine']
+# The simulator is much faster with AVX2. Only the libraries marked `vectorised` use that, so that
+# a package can have them twice and the rest once.
 is_x86 = host_machine.cpu_family() == 'x86_64'
 cpu_flags = {'portable': []}
 if is_x86
@@ -87,16 +86,18 @@ library_of = {
 }
 
 # Optimising is half of a build, so each library gets only as much as shows in a grade's time.
+# The program links the hot ones before the cold ones, and leaves out those for tests and tools.
 is_optimised = get_option('optimization') == '2'
 lukewarm = is_optimised ? ['optimization=1'] : []
 is_sanitized = get_option('b_sanitize') != 'none'
-levels = {
-  'simulator': is_sanitized ? ['optimization=2'] : [], # It takes most of a sanitized run's time.
-  'engine': [],
-  'grading': lukewarm,
-  'reports': ['optimization=g'],
-  'commands': ['optimization=g'],
-  'conformance': [], # Only tests and tools use it.
+library_settings = {
+  # It takes most of a sanitized run's time.
+  'simulator': {'role': 'hot', 'vectorised': true, 'level': is_sanitized ? ['optimization=2'] : []},
+  'engine': {'role': 'hot', 'vectorised': true},
+  'grading': {'role': 'hot', 'level': lukewarm},
+  'reports': {'role': 'cold', 'level': ['optimization=g']},
+  'commands': {'role': 'cold', 'level': ['optimization=g']},
+  'conformance': {'role': 'tests'},
 }
 # The libraries that are not vectorised build a tenth sooner without these.
 quick_to_build = []
@@ -130,8 +131,9 @@ endforeach
 libraries = {}
 hot_libraries = {'portable': [], 'avx2': []}
 cold_libraries = []
+test_libraries = []
 clinic_uses = []
-foreach library_name, level : levels
+foreach library_name, settings : library_settings
   library_sources = []
   library_uses = []
   foreach name, module : modules
@@ -149,15 +151,19 @@ foreach library_name, level : levels
     continue
   endif
 
-  is_vectorised = library_name in vectorised
+  is_vectorised = settings.get('vectorised', false)
   built = static_library(library_name, library_sources, dependencies: library_uses,
-    cpp_args: is_vectorised ? cpu_flags[cpu] : quick_to_build, override_options: level,
-    build_by_default: false)
+    cpp_args: is_vectorised ? cpu_flags[cpu] : quick_to_build,
+    override_options: settings.get('level', []), build_by_default: false)
   libraries += {library_name: built}
+  if settings['role'] == 'tests'
+    test_libraries += built
+    continue
+  endif
   clinic_uses += library_uses
-  if level == ['optimization=g']
+  if settings['role'] == 'cold'
     cold_libraries += built
-  elif library_name != 'conformance'
+  else
     foreach kind, flags : cpu_flags
       twin = built
       if is_vectorised and kind != cpu
@@ -178,7 +184,7 @@ test_suites = {}
 foreach name, module : modules
   linked = libraries['simulator']
   if module['library'] != 'simulator'
-    linked = [hot_libraries[cpu], cold_libraries, libraries.get('conformance', [])]
+    linked = [hot_libraries[cpu], cold_libraries, test_libraries]
   endif
   module_dep = declare_dependency(
     include_directories: grader_include, dependencies: clinic_uses, link_with: linked)
