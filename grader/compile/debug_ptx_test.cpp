@@ -65,3 +65,27 @@ TEST_CASE("the PTX of a kernel with CUB, groups and assembly is read, with its n
   CHECK(by_name["choices"].extents == Extents{7});
   CHECK(info.parameters.at(build.kernel_name).at(0).pointee_size == 8);
 }
+
+TEST_CASE("a shared variable that only functions read has the type that they read") {
+  const std::string source = R"(
+    __device__ double at(int i, const double* values) { return values[i]; }
+    __global__ void keep(double* out) {
+      __shared__ float sum, bins[8];
+      __shared__ double values[4];
+      __shared__ int flag;
+      sum = 0.5f; bins[threadIdx.x] = 1.0f; values[threadIdx.x] = 2.0;
+      *out = atomicAdd(&sum, 1) + atomicAdd(&bins[threadIdx.y], 1) + atomicMax(&flag, 1) +
+             at(threadIdx.y, values);
+    })";
+  const compile::Build build = compile::Compiler().build(
+      {"keep.cu", source}, {"keep", "double* out"}, compile::Form::debug_ptx);
+  REQUIRE(build.status == compile::Build::Status::built);
+  using enum ptx::Number;
+  std::map<std::string, ptx::Number> numbers;
+  for (const auto& [name, variable] : ptx::read_debug_info(ptx::parse(build.ptx)).variables)
+    numbers[variable.name] = variable.number;
+  CHECK(numbers["sum"] == floating);
+  CHECK(numbers["bins"] == floating);
+  CHECK(numbers["values"] == floating);
+  CHECK(numbers["flag"] == signed_integer);
+}
