@@ -45,6 +45,10 @@ struct Access {
   bool changes = false;   // it left another value than it found
   Mask stored = 0;        // the lanes that did write
 
+  // Of an atomic that reads and writes: what each lane found, and the lanes that found garbage.
+  const Row* found = nullptr;
+  Mask found_unwritten = 0;
+
   bool is_consecutive = false;  // It is known that all 32 lanes have one place after another.
   Mask breaks = kAllLanes;  // The other lanes have the place of the lane before them, or the next.
 };

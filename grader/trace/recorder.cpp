@@ -26,6 +26,11 @@ Value value_in(const sim::Region& region, const Array& array, std::int64_t index
   return array.type ? Value{Value::State::known, array.type->number(region.data + at)} : Value{};
 }
 
+Value value_of(std::uint64_t bits, const Array& array) {
+  return {Value::State::known,
+          array.type.value().number(std::as_bytes(std::span(&bits, 1)).data())};
+}
+
 // Lanes that write one element at once leave only one of their values there, and the lanes of an
 // atomic are told of only after all have had their turns.
 Value own_value(const sim::Access& access, unsigned lane, unsigned skip, const Array& array,
@@ -36,8 +41,13 @@ Value own_value(const sim::Access& access, unsigned lane, unsigned skip, const A
       left.state != Value::State::known || access.size < array.element_size) {
     return left;
   }
-  const std::uint64_t bits = (*stored)[lane] >> (skip % 8 * 8);
-  return {left.state, array.type.value().number(std::as_bytes(std::span(&bits, 1)).data())};
+  return value_of((*stored)[lane] >> (skip % 8 * 8), array);
+}
+
+Value found_value(const sim::Access& access, unsigned lane, const Array& array) {
+  if (access.found == nullptr || !array.type || access.size != array.element_size) return {};
+  if (sim::has_lane(access.found_unwritten, lane)) return {Value::State::garbage};
+  return value_of((*access.found)[lane], array);
 }
 
 // Which of the finding's first two sites the touch is.
@@ -134,6 +144,7 @@ void Recorder::add_elements(const sim::Access& access, unsigned lane, const Bloc
     if (followed) {
       touch.value = value_in(*access.region, array, touch.index);
       touch.own = own_value(access, lane, skip, array, touch.value);
+      touch.found = found_value(access, lane, array);
       touch.address = first + skip;
       touch.size = size;
       if (access.action != sim::Action::write && touch.value.state == Value::State::garbage &&
@@ -221,6 +232,7 @@ bool Recorder::add(Touch touch, const Block& block) {
   if (writes(touch.action)) {
     same->value = touch.value;
     same->own = touch.own;
+    same->found = touch.found;
     same->time = touch.time;
   }
   return true;

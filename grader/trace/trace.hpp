@@ -67,6 +67,7 @@ struct Touch {
   std::int64_t index = 0;
   Value value;             // in the element after the first read, or after the last write
   Value own;               // that the thread itself read or stored then; unknown of an atomic write
+  Value found;             // that an atomic update read first, which is what it returns
   std::uint64_t time = 0;  // of that access, in the simulator's order
   std::uint64_t count = 1;
   Mark mark = Mark::none;

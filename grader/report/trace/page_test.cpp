@@ -26,6 +26,20 @@ TEST_CASE("a step names each of its races, and counts the arrows that it hides")
   CHECK(!has(page, "leave out a finding"));
 }
 
+TEST_CASE("an atomic update is listed with the value that each thread found") {
+  const std::string page = page_of(R"(__shared__ int count, fresh; __shared__ float sum;
+    if (t == 0) count = 5, sum = 0.5f; __syncthreads();
+    atomicAdd(&count, 10);
+    if (t == 1) for (int k = 0; k < 3; ++k) atomicAdd(&sum, 1.0f);
+    if (t == 1) atomicMax(&fresh, 7);
+    out[i] = in[i];)",
+                                   "b2-g2-s1");
+  CHECK(has(page, "Line 5 atomically updates count from 5."));
+  CHECK(has(page, "Line 5 atomically updates count from 15."));
+  CHECK(has(page, "Line 6 atomically updates sum from 2.5 (last of 3 times)."));
+  CHECK(has(page, "Line 7 atomically updates fresh from garbage."));
+}
+
 TEST_CASE("a finding that the steps leave out is named, with the option that draws it") {
   const std::string far = R"(out[i] = in[i]; if (i == 1) out[0] = 0;
     __shared__ int s; if (i == 900 || i == 901) s = i;)";

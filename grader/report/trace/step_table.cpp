@@ -13,14 +13,16 @@ namespace {
 
 constexpr std::size_t kMostListed = 6;  // of one line's reads or writes, beside those blamed
 
-// "s[0] = 5 (race)"
+// "s[0] = 5 (race)", or for an atomic update "s[0] from 4"
 std::string touch_html(const Trace& trace, const Touch& touch) {
   constexpr std::array<std::string_view, 4> kMarks{"", "never written", "race", "not allowed"};
   const Array& array = trace.arrays[touch.array];
+  const bool is_update = touch.action == sim::Action::atomic_write;
+  const Value shown = is_update ? touch.found : touch.own;
   const std::string value =
-      touch.own.state == Value::State::garbage ? "garbage" : value_text(touch.own, array);
+      shown.state == Value::State::garbage ? "garbage" : value_text(shown, array);
   std::string html = escape_html(element_text(array, touch.index));
-  if (!value.empty()) html += " = " + escape_html(value);
+  if (!value.empty()) html += (is_update ? " from " : " = ") + escape_html(value);
   if (touch.count > 1) {
     const char* which = value.empty() ? "" : writes(touch.action) ? "last of " : "first of ";
     html += fmt::format(" ({}{} times)", which, support::with_commas(touch.count));

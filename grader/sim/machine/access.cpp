@@ -328,6 +328,10 @@ void access_region(const WarpStep& step, const Part& part) {
     load<std::uint32_t>(step, part, instruction.out[0], 0);  // by far the commonest
   } else {
     access.stored = carry_out_by_size(step, part);
+    if (instruction.op == Op::atomic) {
+      access.found = &step.frame.row(instruction.out[0]);
+      access.found_unwritten = step.frame.unwritten({instruction.out[0]});
+    }
   }
   access.changes = step.machine.changes != changes;
   for (Observer* observer : step.machine.access_watchers) observer->accessed(access);
